@@ -1,0 +1,107 @@
+"""Calls within one process: `solve` against the textbook's scan and `matrix.max()`."""
+
+import ctypes
+import sys
+from functools import partial
+
+import numpy as np
+
+from bench import inputs
+from bench.commands import HERE, compile_cpp
+from bench.timing import medians, print_table, ratio
+from subtangle import solve
+
+SIDE = inputs.SIDE
+RENAMINGS = {
+    "ordinary": lambda values: values,
+    "negative": lambda values: -values,
+    "near 2^63": lambda values: 2**63 - 1 - values,
+    "multiples of 2^32": lambda values: values << 32,
+    "equal halves": lambda values: values << 32 | values,
+    # Multiplying these by Fibonacci hashing's constant gives small numbers: all in slot 0.
+    "colliding in Fibonacci hashing": lambda values: (
+        values.astype(np.uint64) * np.uint64(pow(0x9E3779B97F4A7C15, -1, 2**64))
+    ),
+}
+
+
+def measure(folder, runs):
+    textbook = _load_textbook(folder)
+    games = {
+        "random": inputs.random_game(SIDE, SIDE, SIDE),
+        "dense": inputs.dense_game(SIDE, SIDE, SIDE),
+        "chain with decoys": inputs.chain_game(SIDE),
+        "bare chain": inputs.chain_game(SIDE, decoys=0),
+    }
+    _against_textbook(games, textbook, runs)
+    _variations(games["chain with decoys"], runs)
+    _growth(runs)
+
+
+def _load_textbook(folder):
+    path = compile_cpp(HERE / "textbook.cpp", folder / "scan.so", "-DLIBRARY", "-shared", "-fPIC")
+    scan = ctypes.CDLL(path).first_player_wins
+
+    def textbook(sequence, matrix):
+        return "NT"[scan(sequence.ctypes, len(sequence), matrix.ctypes, *matrix.shape)]
+
+    return textbook
+
+
+def _checked(expected, function, *game):
+    def call():
+        if function(*game) != expected:
+            sys.exit(f"{function.__name__} did not answer {expected}")
+
+    return call
+
+
+def _against_textbook(games, textbook, runs):
+    rows = []
+    for name, (sequence, matrix) in games.items():
+        winner = textbook(sequence, matrix)
+        for dtype in ("int32", "int64"):
+            cast = matrix.astype(dtype)
+            calls = {
+                "textbook": _checked(winner, textbook, sequence, matrix),
+                "solve": _checked(winner, solve, sequence, cast),
+                # On a copy, so that `solve` has not just brought it into the cache.
+                "max": cast.copy().max,
+            }
+            ms = medians(calls, runs)
+            rows.append(
+                {"game": name, "dtype": dtype}
+                | {f"{who} ms": taken for who, taken in ms.items()}
+                | {"over textbook": ratio(ms["textbook"], ms["solve"])}
+                | {"against max": ratio(ms["solve"], ms["max"])}
+            )
+    print_table("`solve` on 1500 × 1500", rows)
+
+
+def _variations(game, runs):
+    sequence, matrix = (array.astype(np.int64) for array in game)
+    games = {name: (rename(sequence), rename(matrix)) for name, rename in RENAMINGS.items()}
+    games["Fortran order"] = sequence, np.asfortranarray(matrix)
+    ms = medians({name: _checked("N", solve, *game) for name, game in games.items()}, runs)
+    rows = [
+        {"values": name, "ms": taken, "against ordinary": ratio(taken, ms["ordinary"])}
+        for name, taken in ms.items()
+    ]
+    print_table("Awkward values and layout, on the 64-bit chain with decoys", rows)
+
+
+def _growth(runs):
+    builders = {
+        "random": lambda side: inputs.random_game(side, side, side),
+        "chain with decoys": lambda side: inputs.chain_game(side, side),
+    }
+    rows = []
+    for name, build in builders.items():
+        for sides in ((474, SIDE), (SIDE, 4743)):
+            ms = medians({side: partial(solve, *build(side)) for side in sides}, runs)
+            small, large = ms.values()
+            rows.append(
+                {"game": name, "sides": " → ".join(map(str, sides))}
+                | {"small ms": small, "large ms": large, "growth": ratio(large, small)}
+            )
+    print_table("Ten times the cells", rows)

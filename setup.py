@@ -1,0 +1,44 @@
+"""Builds the compiled core. Everything else is declared in pyproject.toml."""
+
+import os
+from glob import glob
+
+from Cython.Build import cythonize
+from setuptools import Extension, setup
+from setuptools.command.build_ext import build_ext
+
+CHECKED = os.environ.get("SUBTANGLE_CHECKED") == "1"  # Restores Cython's bounds checks.
+
+
+class OptimisedBuild(build_ext):
+    def build_extension(self, extension: Extension) -> None:
+        # Debian's Python says -O2 and CFLAGS may say nothing; the portable loops need -O3.
+        if self.compiler.compiler_type != "msvc":
+            extension.extra_compile_args = ["-O3", "-g" if CHECKED else "-g0"]
+        super().build_extension(extension)
+
+
+core = Extension(
+    "subtangle._core.compiled",
+    sources=["subtangle/_core/compiled.pyx"],
+    include_dirs=["subtangle/_core"],
+    depends=sorted(glob("subtangle/_core/*.h")),
+)
+
+setup(
+    cmdclass={"build_ext": OptimisedBuild},
+    ext_modules=cythonize(
+        core,
+        build_dir="build/checked" if CHECKED else "build",
+        compiler_directives={
+            "language_level": 3,
+            "boundscheck": CHECKED,
+            "initializedcheck": CHECKED,
+            "wraparound": False,
+            "cdivision": True,
+            "auto_pickle": False,
+            "autotestdict": False,
+            "freethreading_compatible": True,
+        },
+    ),
+)

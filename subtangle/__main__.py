@@ -1,0 +1,23 @@
+"""`subtangle` and `python -m subtangle`."""
+
+import sys
+
+from subtangle._cli.streams import report_failure
+
+
+def main() -> int:
+    """Run the command line and return its exit status."""
+    try:
+        if len(sys.argv) == 1:  # The judge's way. Importing argparse takes as long as solving.
+            from subtangle._cli.solve import run
+
+            return run()
+        from subtangle._cli.parser import run_arguments
+
+        return run_arguments(sys.argv[1:])
+    except (OSError, ValueError, ImportError, MemoryError, KeyboardInterrupt) as error:
+        return report_failure(error)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,101 @@
+"""The one parser. Each command is a module here, whose `run` takes the options by name."""
+
+import argparse
+import io
+import os
+from importlib import import_module
+
+from subtangle import __version__
+from subtangle._cli.streams import BAD_USAGE
+from subtangle._core import compiled
+from subtangle._text.errors import printable
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import NoReturn
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> "NoReturn":
+        self.exit(BAD_USAGE, f"{self.prog}: {printable(message)} (see {self.prog} --help)\n")
+
+
+def run_arguments(arguments: list[str]) -> int:
+    parser, commands = _build()
+    first = arguments[0]
+    if first not in (*commands, "-h", "--help", "--version"):
+        if not first.startswith("-") and not os.path.exists(first):
+            parser.error(f"'{first}' is neither a command ({', '.join(commands)}) nor a file")
+        arguments = ["solve", *arguments]
+    options = vars(parser.parse_args(arguments))
+    status: int = import_module(f"subtangle._cli.{options.pop('name')}").run(**options)
+    return status
+
+
+def _build() -> tuple[_Parser, list[str]]:
+    parser = _Parser(
+        prog="subtangle",
+        description="The Subtangle Game (Codeforces 2005 E1 and E2). The default command is solve.",
+        epilog=_examples("< input.txt", "input.txt", "solve --help"),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    version = f"subtangle {__version__} ({compiled.kernel_in_use()} kernel)"
+    parser.add_argument("--version", action="version", version=version)
+    commands = parser.add_subparsers(dest="name", title="commands", metavar="COMMAND")
+
+    def command(name: str, summary: str, *examples: str) -> _Parser:
+        return commands.add_parser(
+            name,
+            help=summary,
+            description=f"{summary[0].upper()}{summary[1:]}.",
+            epilog=_examples(*(f"{name} {example}" for example in examples)),
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+            allow_abbrev=False,
+        )
+
+    _solve(
+        command(
+            "solve",
+            "print each case's winner: T for Tsovak, N for Narek",
+            "input.txt",
+            "input.txt --method layers",
+            "saved-by-powershell.txt --encoding utf-16",
+        )
+    )
+    return parser, list(commands.choices)
+
+
+def _solve(parser: _Parser) -> None:
+    _add_file(parser)
+    parser.add_argument(
+        "--method",
+        choices=("scan", "layers", "minimax"),
+        default="scan",
+        help="scan (default), or one of two slow second opinions",
+    )
+    _add_encoding(parser)
+
+
+def _add_file(parser: _Parser) -> None:
+    parser.add_argument(
+        "file", nargs="?", default="-", metavar="FILE", help="judge text (default: standard input)"
+    )
+
+
+def _add_encoding(parser: _Parser) -> None:
+    parser.add_argument(
+        "--encoding", type=_encoding, metavar="E", help="of the input, if not ASCII or UTF-8"
+    )
+
+
+def _encoding(name: str) -> str:
+    try:
+        io.TextIOWrapper(io.BytesIO(), name)
+    except LookupError:
+        raise argparse.ArgumentTypeError(f"'{name}' is not a text encoding; try utf-16") from None
+    return name
+
+
+def _examples(*lines: str) -> str:
+    return "examples:\n" + "\n".join(f"  subtangle {line}" for line in lines)

@@ -1,0 +1,60 @@
+"""The command's input, output and messages."""
+
+import errno
+import io
+import os
+import sys
+
+from subtangle._text.errors import printable
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import IO, BinaryIO
+
+BAD_INPUT, BAD_USAGE, INTERRUPTED, PIPE_CLOSED = 1, 2, 130, 141
+
+
+class UsageError(ValueError):
+    """Arguments that parse, but cannot be carried out."""
+
+
+def open_input(path: str, encoding: str | None = None) -> "IO[bytes] | IO[str]":
+    """A file, or standard input for "-", with its line ends as they are."""
+    try:
+        file = open(0 if path == "-" else path, "rb", closefd=path != "-")  # noqa: SIM115
+    except OSError as error:
+        error.filename = "standard input" if path == "-" else path
+        raise
+    if file.isatty():
+        end = "Ctrl-Z and Enter" if os.name == "nt" else "Ctrl-D"
+        say(f"reading the input from the terminal; end it with {end}, or see --help")
+    # A byte that does not decode becomes U+FFFD, which the reader refuses with its line.
+    return io.TextIOWrapper(file, encoding, "replace", newline="") if encoding else file
+
+
+def open_output() -> "BinaryIO":
+    """Standard output with a buffer of its own: a failed write is raised here, not at exit."""
+    return open(1, "wb", closefd=False)
+
+
+def say(message: str) -> None:
+    if sys.stderr:  # When it is closed, `print` would fall back on standard output.
+        print(f"subtangle: {printable(message)}", file=sys.stderr)
+
+
+def report_failure(error: BaseException, status: int = BAD_INPUT) -> int:
+    """Say in one line what went wrong, and return the exit status."""
+    if isinstance(error, KeyboardInterrupt):
+        return INTERRUPTED
+    if isinstance(error, OSError):
+        # Windows reports a closed pipe as an invalid argument.
+        closed_on_windows = os.name == "nt" and error.errno == errno.EINVAL and not error.filename
+        if isinstance(error, BrokenPipeError) or closed_on_windows:
+            return PIPE_CLOSED
+        cause = error.strerror or str(error)
+        say(f"{error.filename}: {cause}" if error.filename else cause)
+    elif isinstance(error, MemoryError):
+        say("not enough memory for this input")
+    else:
+        say(str(error))
+    return BAD_USAGE if isinstance(error, UsageError | ImportError) else status

@@ -1,0 +1,77 @@
+# Reading a matrix of any integer type and strides in place.
+#
+# The core takes a matrix as its bytes, `cells[row, column, byte]`, aligned and in native order.
+# Only equality matters to the game, so every cell is read as unsigned.
+
+cdef enum:
+    RUN = 2048  # cells handled at a time
+    CELLS_BETWEEN_SIGNALS = 1 << 23
+
+ctypedef const uint8_t[:, :, :] Cells
+
+cdef struct Board:
+    const char* origin
+    Py_ssize_t rows, columns, row_stride, column_stride, cell_size
+    bint wide
+    Py_ssize_t cells_unchecked
+
+cdef union Scratch:
+    uint32_t narrow[RUN]
+    uint64_t wide[RUN]
+
+
+cdef Board board_of(Cells cells) except *:
+    if cells.shape[0] == 0 or cells.shape[1] == 0 or cells.shape[2] not in (1, 2, 4, 8):
+        raise ValueError("cells must have rows, columns, and 1, 2, 4 or 8 bytes each")
+    return Board(
+        origin=<const char*>&cells[0, 0, 0],
+        rows=cells.shape[0],
+        columns=cells.shape[1],
+        row_stride=cells.strides[0],
+        column_stride=cells.strides[1],
+        cell_size=cells.shape[2],
+        wide=cells.shape[2] == 8,
+        cells_unchecked=0,
+    )
+
+
+cdef inline const char* read_run(
+    Board* board, Py_ssize_t row, Py_ssize_t column, Py_ssize_t count, Scratch* scratch
+) except NULL nogil:
+    """Up to RUN cells of a row, contiguous and 32 or 64 bits each: in place if they already are."""
+    cdef Py_ssize_t c, step = board.column_stride
+    cdef const char* first = board.origin + row * board.row_stride + column * step
+    allow_interrupt(board, count)
+    if step == board.cell_size >= 4:
+        return first
+    if board.cell_size == 1:
+        for c in range(count):
+            scratch.narrow[c] = (<const uint8_t*>(first + c * step))[0]
+    elif board.cell_size == 2:
+        for c in range(count):
+            scratch.narrow[c] = (<const uint16_t*>(first + c * step))[0]
+    elif board.cell_size == 4:
+        for c in range(count):
+            scratch.narrow[c] = (<const uint32_t*>(first + c * step))[0]
+    else:
+        for c in range(count):
+            scratch.wide[c] = (<const uint64_t*>(first + c * step))[0]
+    return <const char*>scratch
+
+
+cdef inline int allow_interrupt(Board* board, Py_ssize_t cells_done) except -1 nogil:
+    """Let Ctrl-C in now and then."""
+    board.cells_unchecked += cells_done
+    if board.cells_unchecked >= CELLS_BETWEEN_SIGNALS:
+        board.cells_unchecked = 0
+        with gil:
+            PyErr_CheckSignals()
+    return 0
+
+
+cdef void* allocate(Py_ssize_t count, size_t size) except NULL:
+    # A broadcast view can be so long that the product would wrap around.
+    cdef void* memory = PyMem_Malloc(count * size) if <size_t>count < <size_t>-1 // size else NULL
+    if memory == NULL:
+        raise MemoryError
+    return memory

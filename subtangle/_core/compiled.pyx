@@ -1,0 +1,14 @@
+"""One extension module, because each costs start-up time; one included file for each job."""
+
+cimport cython
+from cpython.bytearray cimport PyByteArray_AS_STRING, PyByteArray_Resize
+from cpython.exc cimport PyErr_CheckSignals
+from cpython.long cimport PyLong_AsUnsignedLongLongMask
+from cpython.mem cimport PyMem_Free, PyMem_Malloc
+from libc.stdint cimport INT32_MAX, int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
+
+include "kernels.pxi"
+include "board.pxi"
+include "lookup.pxi"
+include "scan.pxi"
+include "numbers.pxi"

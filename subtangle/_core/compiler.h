@@ -1,0 +1,41 @@
+/* All that differs between compilers and processors. */
+#ifndef SUBTANGLE_COMPILER_H
+#define SUBTANGLE_COMPILER_H
+
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+#ifdef _MSC_VER
+#include <intrin.h>
+#define INLINE static __forceinline
+INLINE int lowest_bit(uint64_t bits) {
+    unsigned long at;
+    if (_BitScanForward(&at, (unsigned long)bits)) return (int)at;
+    _BitScanForward(&at, (unsigned long)(bits >> 32));
+    return (int)at + 32;
+}
+#else
+#define INLINE static inline __attribute__((always_inline))
+INLINE int lowest_bit(uint64_t bits) { return __builtin_ctzll(bits); }
+#endif
+
+/* Not on Windows, where GCC does not align the stack for 32-byte vectors. */
+#if defined(__GNUC__) && defined(__x86_64__) && !defined(_WIN32)
+#include <immintrin.h>
+#define HAVE_AVX2
+#define AVX2 __attribute__((target("avx2,bmi,popcnt")))
+INLINE int cpu_has_avx2(void) {
+    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
+           __builtin_cpu_supports("popcnt");
+}
+AVX2 INLINE __m256i load_vector(const void *from) {
+    return _mm256_loadu_si256((const __m256i *)from);
+}
+#else
+INLINE int cpu_has_avx2(void) { return 0; }
+#endif
+
+INLINE uint32_t smaller(uint32_t a, uint32_t b) { return a < b ? a : b; }
+
+#endif

@@ -1,0 +1,64 @@
+# The C that the core calls, and the choice between the portable and the AVX2 kernel.
+
+cdef extern from "compiler.h" nogil:
+    bint cpu_has_avx2()
+
+cdef extern from "lookup.h" nogil:
+    ctypedef struct Lookup:
+        uint64_t* values
+        uint32_t count
+        int bits
+        uint64_t multipliers[2]
+        uint32_t* slots[2]
+
+    uint32_t hash_of(const Lookup* lookup, int side, uint64_t value)
+    uint32_t index_of(const Lookup* lookup, uint64_t value)
+    uint64_t cell_of(const void* run, bint wide, Py_ssize_t at)
+
+cdef extern from "numbers.h" nogil:
+    enum: MARGIN
+
+    ctypedef struct Cursor:
+        const uint8_t* text
+        const uint8_t* text_end
+        int32_t* out
+        int32_t* out_end
+        int64_t line
+
+    int leading_digits(const uint8_t* text, uint64_t* value)
+
+ctypedef ptrdiff_t (*Skip)(
+    const Lookup*, const char*, int, const uint32_t*, ptrdiff_t, ptrdiff_t
+) noexcept nogil
+ctypedef void (*ReadPlain)(Cursor*) noexcept nogil
+
+cdef extern from "skip_avx2.h":
+    enum: BLOCK
+    Skip skip_portable
+    Skip skip_avx2
+
+cdef extern from "numbers_avx2.h":
+    ReadPlain read_plain_avx2
+
+cdef Skip skip = skip_portable
+cdef ReadPlain read_plain = NULL
+
+KERNELS = ("portable", "avx2") if cpu_has_avx2() else ("portable",)
+
+
+def kernel_in_use():
+    return "portable" if read_plain == NULL else "avx2"
+
+
+def use_kernel(name):
+    """Switch to one of KERNELS. Not to be called while another thread is in the core."""
+    global skip, read_plain
+    if name not in KERNELS:
+        raise ValueError(f"no kernel {name!r}")
+    if name == "avx2":
+        skip, read_plain = skip_avx2, read_plain_avx2
+    else:
+        skip, read_plain = skip_portable, NULL
+
+
+use_kernel(KERNELS[len(KERNELS) - 1])

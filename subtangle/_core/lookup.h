@@ -1,0 +1,56 @@
+/* Reading the table that gives a value's index, without a branch. lookup.pxi builds it.
+ *
+ * It is a cuckoo table: a value lives in one of two slots, so no choice of values slows a read.
+ * The top bits of a hash choose the slot, and the slot keeps the other bits beside the index:
+ *
+ *     hash                  | slot number |        rest        |
+ *     slot                  |        rest        |    index    |
+ *     slot ^ hash << bits   |         0          |    index    |   for the value stored there
+ *                           |       not 0        |      ?      |   for another hash: too large
+ *
+ * The hash of a 32-bit value is a bijection, so a probe is exact. A 64-bit value can pass for
+ * another, so `index_of` compares the value too.
+ */
+#ifndef SUBTANGLE_LOOKUP_H
+#define SUBTANGLE_LOOKUP_H
+
+#include "compiler.h"
+
+typedef struct {
+    uint64_t *values; /* `count` distinct values, and a spare that `index_of` may read */
+    uint32_t count;
+    int bits;
+    uint64_t multipliers[2]; /* for 32-bit values the low half is 0 and the high half is odd */
+    uint32_t *slots[2];
+} Lookup;
+
+INLINE uint32_t hash_of(const Lookup *lookup, int side, uint64_t value) {
+    return (uint32_t)(value * lookup->multipliers[side] >> 32);
+}
+
+INLINE uint32_t probe(const Lookup *lookup, int side, uint64_t value) {
+    uint32_t hash = hash_of(lookup, side, value);
+    return lookup->slots[side][hash >> (32 - lookup->bits)] ^ hash << lookup->bits;
+}
+
+/* Never more than the value's index, and nearly always equal to it. */
+INLINE uint32_t index_bound(const Lookup *lookup, uint64_t value) {
+    return smaller(probe(lookup, 0, value), probe(lookup, 1, value));
+}
+
+/* The value's index, or `count` if it has none. */
+INLINE uint32_t index_of(const Lookup *lookup, uint64_t value) {
+    uint32_t found = lookup->count;
+    for (int side = 0; side < 2; side++) {
+        uint32_t index = smaller(probe(lookup, side, value), lookup->count);
+        found = smaller(found, index | (0u - (lookup->values[index] != value)));
+    }
+    return found;
+}
+
+/* Kernels read runs of contiguous cells: 64-bit ones if `wide`, else 32-bit ones. */
+INLINE uint64_t cell_of(const void *run, int wide, ptrdiff_t at) {
+    return wide ? ((const uint64_t *)run)[at] : ((const uint32_t *)run)[at];
+}
+
+#endif

@@ -1,0 +1,1 @@
+"""Who wins: three methods for the opening position, and the exact analysis of any other."""

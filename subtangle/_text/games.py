@@ -1,0 +1,96 @@
+"""Judge text to and from `Game`s."""
+
+import os
+from collections.abc import Iterable, Iterator
+from itertools import starmap
+from typing import IO, TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from subtangle._arrays import game_arrays
+from subtangle._files import replacing
+from subtangle._game import Game
+from subtangle._text.errors import InputError
+from subtangle._text.reader import MOST_CELLS, read_cases
+
+if TYPE_CHECKING:
+    from subtangle._text.source import Source
+
+_VALUES_PER_PIECE = 1 << 14
+
+
+def read_games(source: "Source") -> Iterator[Game]:
+    """The games in a path or an open file, read one at a time.
+
+    An InputError comes when the fault is reached, which may be after the last game.
+    """
+    return starmap(_own, read_cases(source))
+
+
+def write_games(
+    games: Iterable[tuple[ArrayLike, ArrayLike]],
+    target: str | os.PathLike[str] | IO[bytes] | IO[str],
+) -> None:
+    """Write `(sequence, matrix)` pairs as judge text: ASCII, LF, and a final newline.
+
+    Nothing is written if `read_games` would refuse the result. A path is replaced only once the
+    new file is whole.
+    """
+    pieces = _pieces([_writable(pair, case) for case, pair in enumerate(games, 1)])
+    if isinstance(target, str | os.PathLike):
+        with replacing(target) as file:
+            file.writelines(pieces)
+        return
+    stream: Any = target
+    if not hasattr(stream, "write"):
+        raise TypeError(f"target must be a path or an open file, not {type(target).__name__}")
+    if hasattr(stream, "buffer"):  # Beneath the text layer, which writes CRLF on Windows.
+        stream.flush()
+        stream = stream.buffer
+    for piece in pieces:
+        stream.write(piece.decode() if hasattr(stream, "encoding") else piece)
+
+
+def judge_text(games: list[Game]) -> bytes:
+    """The text of games that are known to be writable."""
+    return b"".join(_pieces(games))
+
+
+def _own(sequence: memoryview, matrix: memoryview) -> Game:
+    return Game(np.array(sequence, np.int32), np.array(matrix, np.int32))
+
+
+def _writable(pair: tuple[ArrayLike, ArrayLike], case: int) -> Game:
+    try:
+        given_sequence, given_matrix = pair
+    except (TypeError, ValueError) as error:
+        raise TypeError(f"games must be (sequence, matrix) pairs; case {case} is not") from error
+    sequence, matrix = game_arrays(given_sequence, given_matrix)
+    for name, array in (("sequence", sequence), ("matrix", matrix)):
+        if not 1 <= array.size <= MOST_CELLS:
+            message = f"expected 1 to {MOST_CELLS:,} values in the {name}, found {array.size:,}"
+            raise InputError(message, case=case)
+        for value in (int(array.min()), int(array.max())):
+            if not -(2**31) <= value < 2**31:
+                message = f"expected signed 32-bit values in the {name}, found {value}"
+                raise InputError(message, case=case)
+    # Copies, because a generator may hand over the same array refilled.
+    return Game(sequence.astype(np.int32), matrix.astype(np.int32))
+
+
+def _pieces(games: list[Game]) -> Iterator[bytes]:
+    yield b"%d\n" % len(games)
+    for sequence, matrix in games:
+        yield b"%d %d %d\n" % (len(sequence), *matrix.shape)
+        yield from _lines(sequence[np.newaxis])
+        yield from _lines(matrix)
+
+
+def _lines(matrix: NDArray[np.int32]) -> Iterator[bytes]:
+    rows, columns = matrix.shape
+    step = max(1, _VALUES_PER_PIECE // columns)
+    line = b"%d " * (columns - 1) + b"%d\n"
+    for top in range(0, rows, step):
+        band = matrix[top : top + step]
+        yield line * len(band) % tuple(band.ravel().tolist())

@@ -1,0 +1,127 @@
+"""The judge's format: lenient about layout, strict about content. It needs no NumPy."""
+
+from subtangle._core import compiled
+from subtangle._text.errors import InputError, counted, quote
+from subtangle._text.source import read_blocks
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterator
+
+    from subtangle._text.source import Source
+
+MOST_CELLS = 2**31 - 1
+
+_BYTE_ORDER_MARK = b"\xef\xbb\xbf"
+_USUAL_CAUSES = "the usual causes are a wrong count in a header and a missing first line with t"
+
+
+def read_cases(source: "Source") -> "Iterator[tuple[memoryview, memoryview]]":
+    """Each case's sequence and matrix as int32 views. No case is kept after it is yielded."""
+    blocks = read_blocks(source)
+    try:
+        yield from _Reader(blocks).cases()
+    finally:
+        blocks.close()
+
+
+class _Reader:
+    def __init__(self, blocks: "Iterator[bytes]") -> None:
+        self._core = compiled.NumberReader()
+        self._blocks = self._prepared(blocks)
+        self._ends_with_line_end = False
+        self._case: int | None = None
+        self._total = 0
+
+    def cases(self) -> "Iterator[tuple[memoryview, memoryview]]":
+        self._total = self._count("t, the number of cases", least=0)
+        for case in range(1, self._total + 1):
+            self._case = case
+            yield self._read_case()
+        self._case = None
+        ending = f"the end of the input after {counted(self._total, 'case')}"
+        if extra := self._read(1, lambda _: ending):
+            found = memoryview(extra).cast("i")[0]
+            raise self._error(f"expected {ending}, found the number {found}; {_USUAL_CAUSES}")
+
+    def _read_case(self) -> tuple[memoryview, memoryview]:
+        length = self._count("l, the length of the sequence")
+        rows = self._count("n, the number of rows")
+        columns = self._count("m, the number of columns")
+        if rows * columns > MOST_CELLS:
+            raise self._error(
+                f"expected at most {MOST_CELLS:,} cells, found a header for {rows} x {columns}"
+            )
+        sequence = self._take(length, lambda held: f"value {held + 1} of {length} in the sequence")
+        matrix = self._take(
+            rows * columns,
+            lambda held: (
+                f"row {held // columns + 1}, column {held % columns + 1} "
+                f"of the {rows} x {columns} matrix"
+            ),
+        )
+        return sequence.cast("i"), matrix.cast("i", (rows, columns))
+
+    def _count(self, name: str, least: int = 1) -> int:
+        value: int = self._take(1, lambda _: name).cast("i")[0]
+        if value < least:
+            raise self._error(f"expected {name}, to be at least {least}, found {value}")
+        return value
+
+    def _take(self, count: int, expected: "Callable[[int], str]") -> memoryview:
+        numbers = self._read(count, expected)
+        if len(numbers) == 4 * count:
+            return memoryview(numbers)
+        if self._case is None:
+            found = "an empty input"
+        else:
+            found = f"the end of the input (t is {self._total}); {_USUAL_CAUSES}"
+        last_line = self._core.line - self._ends_with_line_end
+        message = f"expected {expected(len(numbers) // 4)}, found {found}"
+        raise InputError(message, last_line, self._case)
+
+    def _read(self, count: int, expected: "Callable[[int], str]") -> bytearray:
+        """`count` numbers, or fewer at the end. `expected(k)` names the one that follows k."""
+        numbers = bytearray()
+        while not self._core.read(numbers, count):
+            if token := self._core.bad_token:
+                raise self._error(f"expected {expected(len(numbers) // 4)}, found {_fault(token)}")
+            block = next(self._blocks, None)
+            if block is None:
+                break
+            self._core.feed(block)
+        return numbers
+
+    def _prepared(self, blocks: "Iterator[bytes]") -> "Iterator[bytes]":
+        """Without a byte-order mark, and with a space to finish the last number."""
+        block = b""
+        for piece in blocks:
+            block += piece
+            if len(block) >= len(_BYTE_ORDER_MARK):
+                break
+        yield block.removeprefix(_BYTE_ORDER_MARK)
+        for block in blocks:
+            yield block
+        self._ends_with_line_end = block.endswith((b"\n", b"\r"))
+        yield b" "
+
+    def _error(self, message: str) -> InputError:
+        return InputError(message, self._core.line, self._case)
+
+
+def _fault(token: bytes) -> str:
+    """What is wrong with a token that the core refused."""
+    for byte in token:
+        if not ord(" ") < byte <= ord("~"):
+            return (
+                f"{quote(token)}: byte 0x{byte:02x} is not judge text; if the file is not UTF-8, "
+                "name its encoding with --encoding (Windows PowerShell's > writes utf-16)"
+            )
+    if not token[token.startswith((b"+", b"-")) :].isdigit():
+        return f"{quote(token)}, which is not an integer"
+    if len(token) > compiled.NumberReader.longest_token:
+        return (
+            f"{quote(token)}, which is out of range: "
+            f"a number has at most {compiled.NumberReader.longest_token} characters"
+        )
+    return f"{quote(token)}, which is out of range: numbers run from {-(2**31)} to {2**31 - 1}"
