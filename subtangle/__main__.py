@@ -1,5 +1,6 @@
 """`subtangle` and `python -m subtangle`."""
 
+import gc
 import sys
 
 from subtangle._cli.streams import report_failure
@@ -7,6 +8,7 @@ from subtangle._cli.streams import report_failure
 
 def main() -> int:
     """Run the command line and return its exit status."""
+    gc.freeze()  # Spares the exit a search for cycles among all that Python loaded at start.
     try:
         if len(sys.argv) == 1:  # The judge's way. Importing argparse takes as long as solving.
             from subtangle._cli.solve import run

@@ -22,7 +22,9 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
     except OSError as error:
         if error.errno is None:
             raise
-        raise OSError(error.errno, error.strerror, os.fspath(path)) from error  # Not the draft's name.
+        raise OSError(
+            error.errno, error.strerror, os.fspath(path)
+        ) from error  # Not the draft's name.
 
 
 @contextmanager

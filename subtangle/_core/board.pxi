@@ -4,7 +4,7 @@
 # Only equality matters to the game, so every cell is read as unsigned.
 
 cdef enum:
-    RUN = 2048  # cells handled at a time
+    LONGEST_RUN = 2048
     CELLS_BETWEEN_SIGNALS = 1 << 23
 
 ctypedef const uint8_t[:, :, :] Cells
@@ -12,12 +12,11 @@ ctypedef const uint8_t[:, :, :] Cells
 cdef struct Board:
     const char* origin
     Py_ssize_t rows, columns, row_stride, column_stride, cell_size
-    bint wide
     Py_ssize_t cells_unchecked
 
 cdef union Scratch:
-    uint32_t narrow[RUN]
-    uint64_t wide[RUN]
+    uint32_t narrow[LONGEST_RUN]
+    uint64_t wide[LONGEST_RUN]
 
 
 cdef Board board_of(Cells cells) except *:
@@ -30,20 +29,19 @@ cdef Board board_of(Cells cells) except *:
         row_stride=cells.strides[0],
         column_stride=cells.strides[1],
         cell_size=cells.shape[2],
-        wide=cells.shape[2] == 8,
         cells_unchecked=0,
     )
 
 
-cdef inline const char* read_run(
-    Board* board, Py_ssize_t row, Py_ssize_t column, Py_ssize_t count, Scratch* scratch
-) except NULL nogil:
-    """Up to RUN cells of a row, contiguous and 32 or 64 bits each: in place if they already are."""
+cdef inline Run read_run(
+    const Board* board, Py_ssize_t row, Py_ssize_t column, Scratch* scratch
+) noexcept nogil:
+    """The next cells of a row: in place if they are laid out as a run, else copied."""
     cdef Py_ssize_t c, step = board.column_stride
+    cdef Py_ssize_t count = min(<Py_ssize_t>LONGEST_RUN, board.columns - column)
     cdef const char* first = board.origin + row * board.row_stride + column * step
-    allow_interrupt(board, count)
     if step == board.cell_size >= 4:
-        return first
+        return Run(first, count, board.cell_size == 8, board.row_stride)
     if board.cell_size == 1:
         for c in range(count):
             scratch.narrow[c] = (<const uint8_t*>(first + c * step))[0]
@@ -56,7 +54,7 @@ cdef inline const char* read_run(
     else:
         for c in range(count):
             scratch.wide[c] = (<const uint64_t*>(first + c * step))[0]
-    return <const char*>scratch
+    return Run(<const char*>scratch, count, board.cell_size == 8, 0)
 
 
 cdef inline int allow_interrupt(Board* board, Py_ssize_t cells_done) except -1 nogil:

@@ -15,9 +15,11 @@ INLINE int lowest_bit(uint64_t bits) {
     _BitScanForward(&at, (unsigned long)(bits >> 32));
     return (int)at + 32;
 }
+INLINE void prefetch(uintptr_t address) { (void)address; }
 #else
 #define INLINE static inline __attribute__((always_inline))
 INLINE int lowest_bit(uint64_t bits) { return __builtin_ctzll(bits); }
+INLINE void prefetch(uintptr_t address) { __builtin_prefetch((const void *)address); }
 #endif
 
 /* Not on Windows, where GCC does not align the stack for 32-byte vectors. */

@@ -8,12 +8,19 @@ cdef extern from "lookup.h" nogil:
         uint64_t* values
         uint32_t count
         int bits
-        uint64_t multipliers[2]
+        uint64_t multiplier
+        uint32_t remix
         uint32_t* slots[2]
+
+    ctypedef struct Run:
+        const char* cells
+        Py_ssize_t count
+        bint wide
+        Py_ssize_t row_stride
 
     uint32_t hash_of(const Lookup* lookup, int side, uint64_t value)
     uint32_t index_of(const Lookup* lookup, uint64_t value)
-    uint64_t cell_of(const void* run, bint wide, Py_ssize_t at)
+    uint64_t cell_of(const void* cells, bint wide, Py_ssize_t at)
 
 cdef extern from "numbers.h" nogil:
     enum: MARGIN
@@ -27,9 +34,7 @@ cdef extern from "numbers.h" nogil:
 
     int leading_digits(const uint8_t* text, uint64_t* value)
 
-ctypedef ptrdiff_t (*Skip)(
-    const Lookup*, const char*, int, const uint32_t*, ptrdiff_t, ptrdiff_t
-) noexcept nogil
+ctypedef ptrdiff_t (*Skip)(const Lookup*, const Run*, const uint32_t*, ptrdiff_t) noexcept nogil
 ctypedef void (*ReadPlain)(Cursor*) noexcept nogil
 
 cdef extern from "skip_avx2.h":

@@ -20,17 +20,19 @@ typedef struct {
     uint64_t *values; /* `count` distinct values, and a spare that `index_of` may read */
     uint32_t count;
     int bits;
-    uint64_t multipliers[2]; /* for 32-bit values the low half is 0 and the high half is odd */
+    uint64_t multiplier; /* odd, or for 32-bit values an odd number times 2^32 */
+    uint32_t remix;      /* odd; turns the first side's hash into the second's */
     uint32_t *slots[2];
 } Lookup;
 
 INLINE uint32_t hash_of(const Lookup *lookup, int side, uint64_t value) {
-    return (uint32_t)(value * lookup->multipliers[side] >> 32);
+    uint32_t hash = (uint32_t)(value * lookup->multiplier >> 32);
+    return side ? hash * lookup->remix : hash;
 }
 
 INLINE uint32_t probe(const Lookup *lookup, int side, uint64_t value) {
-    uint32_t hash = hash_of(lookup, side, value);
-    return lookup->slots[side][hash >> (32 - lookup->bits)] ^ hash << lookup->bits;
+    uint64_t split = (uint64_t)hash_of(lookup, side, value) << lookup->bits;
+    return lookup->slots[side][split >> 32] ^ (uint32_t)split;
 }
 
 /* Never more than the value's index, and nearly always equal to it. */
@@ -48,9 +50,16 @@ INLINE uint32_t index_of(const Lookup *lookup, uint64_t value) {
     return found;
 }
 
-/* Kernels read runs of contiguous cells: 64-bit ones if `wide`, else 32-bit ones. */
-INLINE uint64_t cell_of(const void *run, int wide, ptrdiff_t at) {
-    return wide ? ((const uint64_t *)run)[at] : ((const uint32_t *)run)[at];
+/* Part of a row, contiguous: 64-bit cells if `wide`, else 32-bit ones. */
+typedef struct {
+    const char *cells;
+    ptrdiff_t count;
+    int wide;
+    ptrdiff_t row_stride; /* for prefetching only; 0 if the cells are a copy */
+} Run;
+
+INLINE uint64_t cell_of(const void *cells, int wide, ptrdiff_t at) {
+    return wide ? ((const uint64_t *)cells)[at] : ((const uint32_t *)cells)[at];
 }
 
 #endif

@@ -31,8 +31,8 @@ cdef class Table:
             lookup.slots[0] = <uint32_t*>allocate(1 << bits, 2 * sizeof(uint32_t))
             lookup.slots[1] = lookup.slots[0] + (<size_t>1 << lookup.bits)
             for _ in range(ATTEMPTS_PER_SIZE):
-                lookup.multipliers[0] = next_multiplier(&seed, cell_size == 8)
-                lookup.multipliers[1] = next_multiplier(&seed, cell_size == 8)
+                lookup.multiplier = next_odd(&seed) << (0 if cell_size == 8 else 32)
+                lookup.remix = <uint32_t>next_odd(&seed)
                 if place_all(lookup):
                     return
         raise MemoryError
@@ -47,10 +47,9 @@ cdef inline uint64_t bits_of_value(object value, Py_ssize_t cell_size) except? 0
     return PyLong_AsUnsignedLongLongMask(value) & (<uint64_t>-1 >> (64 - 8 * cell_size))
 
 
-cdef uint64_t next_multiplier(uint64_t* seed, bint wide) noexcept nogil:
+cdef uint64_t next_odd(uint64_t* seed) noexcept nogil:
     seed[0] = seed[0] * 6364136223846793005ULL + 1442695040888963407ULL
-    cdef uint64_t odd = (seed[0] ^ seed[0] >> 32) | 1
-    return odd if wide else odd << 32
+    return (seed[0] ^ seed[0] >> 32) | 1
 
 
 cdef bint place_all(Lookup* lookup) noexcept nogil:

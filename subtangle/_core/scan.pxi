@@ -26,44 +26,43 @@ def scan(Cells cells, list values):
 
 cdef int scan_rows(Board* board, const Lookup* lookup, uint32_t* least) except -1 nogil:
     cdef uint32_t infinity = lookup.count + 1  # lets every index be marked, but no absent value
-    cdef Py_ssize_t row, start, count, c
-    cdef const char* run
+    cdef Py_ssize_t row, start, c
+    cdef Run run
     cdef Scratch scratch
     for row in range(board.rows - 1, -1, -1):
         start = 0
         while start < board.columns:
-            count = min(<Py_ssize_t>RUN, board.columns - start)
-            run = read_run(board, row, start, count, &scratch)
+            run = read_run(board, row, start, &scratch)
             if row == board.rows - 1:  # filled as it is reached, so that Ctrl-C need not wait
-                for c in range(start, start + count + 1):
+                for c in range(start, start + run.count + 1):
                     least[c] = infinity
-            scan_run(lookup, run, board.wide, least, start, count)
-            if least[0] == 0:
+            if marks_index_0(lookup, &run, least, start):
                 return True
-            start += count
+            allow_interrupt(board, run.count)
+            start += run.count
     return False
 
 
-cdef inline void scan_run(
-    const Lookup* lookup, const char* run, bint wide,
-    uint32_t* least, Py_ssize_t start, Py_ssize_t count,
+cdef inline bint marks_index_0(
+    const Lookup* lookup, const Run* run, uint32_t* least, Py_ssize_t start
 ) noexcept nogil:
-    """Update `least` in place from the cells in columns `start` to `start + count`.
+    """Update `least` in place from a run that begins in column `start`.
 
     A marked cell changes only its own column and those to the left, so going left to right,
     least[c + 1] still belongs to the row below when cell c needs it.
     """
     cdef Py_ssize_t c, at = 0
     cdef uint32_t index
-    while at < count:
-        at = skip(lookup, run, wide, least + start, at, count)
-        for c in range(at, min(at + <Py_ssize_t>BLOCK, count)):
-            index = index_of(lookup, cell_of(run, wide, c))
+    while at < run.count:
+        at = skip(lookup, run, least + start, at)
+        for c in range(at, min(at + <Py_ssize_t>BLOCK, run.count)):
+            index = index_of(lookup, cell_of(run.cells, run.wide, c))
             if index + 2 <= least[start + c + 1]:
+                if index == 0:
+                    return True
                 lower(least, start + c, index)
-                if index == 0:  # The game is decided, and `skip` relies on `least` > 0.
-                    return
         at += BLOCK
+    return False
 
 
 cdef inline void lower(uint32_t* least, Py_ssize_t column, uint32_t index) noexcept nogil:

@@ -12,21 +12,24 @@ enum { BLOCK = 32, FEW = 4 };
 
 typedef int (*BlockTest)(const Lookup *, const void *block, int wide, const uint32_t *least);
 
-/* The first of `at`, `at + BLOCK`, ... whose block needs the recurrence, or `end`. */
-INLINE ptrdiff_t skip_blocks(const Lookup *lookup, const char *run, int wide, const uint32_t *least,
-                             ptrdiff_t at, ptrdiff_t end, BlockTest by_compare, BlockTest by_hash) {
-    if (end < BLOCK) return at;
-    for (; at < end; at += BLOCK) {
-        ptrdiff_t first = at < end - BLOCK ? at : end - BLOCK; /* the last block overlaps */
-        const char *block = run + first * (wide ? 8 : 4);
+/* The first of `at`, `at + BLOCK`, ... whose block needs the recurrence, or the run's end. */
+INLINE ptrdiff_t skip_blocks(Lookup lookup, Run run, int wide, const uint32_t *least, ptrdiff_t at,
+                             BlockTest by_compare, BlockTest by_hash) {
+    if (run.count < BLOCK) return at;
+    for (; at < run.count; at += BLOCK) {
+        ptrdiff_t first = at < run.count - BLOCK ? at : run.count - BLOCK; /* may overlap */
+        const char *block = run.cells + first * (wide ? 8 : 4);
         /* `least` never falls to the right, so no index past `beyond - 2` can be marked here. */
         uint32_t beyond = least[first + BLOCK];
         if (beyond < 2) continue;
-        if (beyond - 2 < FEW ? by_compare(lookup, block, wide, least + first)
-                             : by_hash(lookup, block, wide, least + first))
+        /* Rows are read last to first, which the processor does not foresee. */
+        for (int line = 0; line < BLOCK * (wide ? 8 : 4); line += 64)
+            prefetch((uintptr_t)block + line - run.row_stride);
+        if (beyond - 2 < FEW ? by_compare(&lookup, block, wide, least + first)
+                             : by_hash(&lookup, block, wide, least + first))
             return at;
     }
-    return end;
+    return run.count;
 }
 
 /* Written so that compilers vectorise it: all FEW compares are made, some of them twice. */
@@ -49,10 +52,10 @@ INLINE int hash_portable(const Lookup *lookup, const void *block, int wide, cons
     return 0;
 }
 
-static ptrdiff_t skip_portable(const Lookup *lookup, const char *run, int wide,
-                               const uint32_t *least, ptrdiff_t at, ptrdiff_t end) {
-    return wide ? skip_blocks(lookup, run, 1, least, at, end, compare_portable, hash_portable)
-                : skip_blocks(lookup, run, 0, least, at, end, compare_portable, hash_portable);
+static ptrdiff_t skip_portable(const Lookup *lookup, const Run *run, const uint32_t *least,
+                               ptrdiff_t at) {
+    return run->wide ? skip_blocks(*lookup, *run, 1, least, at, compare_portable, hash_portable)
+                     : skip_blocks(*lookup, *run, 0, least, at, compare_portable, hash_portable);
 }
 
 #endif

@@ -35,8 +35,8 @@ AVX2 INLINE __m256i hash_eight(const char *cells, int wide, uint64_t multiplier)
     return _mm256_permute4x64_epi64(_mm256_hadd_epi32(terms[0], terms[1]), 0xD8);
 }
 
-AVX2 INLINE __m256i probe_eight(const Lookup *lookup, int side, const char *cells, int wide) {
-    __m256i hash = hash_eight(cells, wide, lookup->multipliers[side]);
+AVX2 INLINE __m256i probe_eight(const Lookup *lookup, int side, __m256i hash) {
+    if (side) hash = _mm256_mullo_epi32(hash, _mm256_set1_epi32((int32_t)lookup->remix));
     __m256i slot = _mm256_srlv_epi32(hash, _mm256_set1_epi32(32 - lookup->bits));
     return _mm256_i32gather_epi32((const int *)lookup->slots[side], slot, 4) ^
            _mm256_sllv_epi32(hash, _mm256_set1_epi32(lookup->bits));
@@ -46,9 +46,8 @@ AVX2 INLINE int hash_avx2(const Lookup *lookup, const void *block, int wide,
                           const uint32_t *least) {
     __m256i changed = _mm256_setzero_si256();
     for (int c = 0; c < BLOCK; c += 8) {
-        const char *cells = (const char *)block + c * (wide ? 8 : 4);
-        __m256i index = _mm256_min_epu32(probe_eight(lookup, 0, cells, wide),
-                                         probe_eight(lookup, 1, cells, wide));
+        __m256i hash = hash_eight((const char *)block + c * (wide ? 8 : 4), wide, lookup->multiplier);
+        __m256i index = _mm256_min_epu32(probe_eight(lookup, 0, hash), probe_eight(lookup, 1, hash));
         __m256i limit = _mm256_min_epu32(
             load_vector(least + c), _mm256_sub_epi32(load_vector(least + c + 1), _mm256_set1_epi32(1)));
         changed |= _mm256_min_epu32(index, limit) ^ limit;
@@ -56,10 +55,10 @@ AVX2 INLINE int hash_avx2(const Lookup *lookup, const void *block, int wide,
     return !_mm256_testz_si256(changed, changed);
 }
 
-AVX2 static ptrdiff_t skip_avx2(const Lookup *lookup, const char *run, int wide,
-                                const uint32_t *least, ptrdiff_t at, ptrdiff_t end) {
-    return wide ? skip_blocks(lookup, run, 1, least, at, end, compare_avx2, hash_avx2)
-                : skip_blocks(lookup, run, 0, least, at, end, compare_avx2, hash_avx2);
+AVX2 static ptrdiff_t skip_avx2(const Lookup *lookup, const Run *run, const uint32_t *least,
+                                ptrdiff_t at) {
+    return run->wide ? skip_blocks(*lookup, *run, 1, least, at, compare_avx2, hash_avx2)
+                     : skip_blocks(*lookup, *run, 0, least, at, compare_avx2, hash_avx2);
 }
 
 #endif

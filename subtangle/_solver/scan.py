@@ -10,15 +10,15 @@ if TYPE_CHECKING:
 def scan_wins(sequence: "memoryview | Integers", cells: memoryview, signed: bool) -> bool:
     """Whether the first player wins on a matrix that is given as the core's `cells`."""
     values = _before_first_repeat(playable(sequence[:5], cells, signed))
-    if len(values) == 5:
-        # A player who wins although the sequence ends on the opponent's move wins any longer
-        # game too. That settles most games, and so few values need no hashing.
-        if not compiled.scan(cells, values[:3]):
-            return False
-        if compiled.scan(cells, values[:4]):
-            return True
-        values = _before_first_repeat(playable(sequence, cells, signed))
-    return compiled.scan(cells, values)
+    if len(values) < 5:
+        return compiled.scan(cells, values)
+    # A deep game shows in its top rows, and is spared the two passes that could not settle it.
+    top_rows = cells[: len(cells) // 16 + 1]
+    if _early_verdict(top_rows, values) is not None:
+        verdict = _early_verdict(cells, values)
+        if verdict is not None:
+            return verdict
+    return compiled.scan(cells, _before_first_repeat(playable(sequence, cells, signed)))
 
 
 def scan_case_wins(sequence: memoryview, matrix: memoryview) -> bool:
@@ -39,6 +39,16 @@ def playable(sequence: "memoryview | Integers", cells: memoryview, signed: bool)
         if not low <= value < high:
             return values[:turn]
     return values
+
+
+def _early_verdict(cells: memoryview, values: list[int]) -> bool | None:
+    """Whoever wins a prefix that ends with the opponent's turn wins any longer game too.
+
+    That settles most games, and so few values need no hashing.
+    """
+    if not compiled.scan(cells, values[:3]):
+        return False
+    return True if compiled.scan(cells, values[:4]) else None
 
 
 def _before_first_repeat(values: list[int]) -> list[int]:

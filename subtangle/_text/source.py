@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
     Source = str | os.PathLike[str] | IO[bytes] | IO[str]
 
-BLOCK_SIZE = 1 << 16
+BLOCK_SIZE = 1 << 17
 
 
 def read_blocks(source: "Source") -> "Generator[bytes]":
