@@ -22,7 +22,9 @@ parser.add_argument(
 options = parser.parse_args()
 peers = {f"peer {number}": shlex.split(peer) for number, peer in enumerate(options.peer, 1)}
 
-print(f"Python {platform.python_version()}, {platform.machine()}, {compiled.kernel_in_use()} kernel")
+print(
+    f"Python {platform.python_version()}, {platform.machine()}, {compiled.kernel_in_use()} kernel"
+)
 with tempfile.TemporaryDirectory() as folder:
     if options.only in (None, "commands"):
         commands.measure(Path(folder), options.runs, peers)

@@ -42,7 +42,7 @@ def dense_game(length, rows, columns):
 def chain_game(moves, side=SIDE, decoys=0.5):
     """A diagonal chain of `moves` forced moves, so Tsovak wins if they are odd.
 
-    A share of the other cells are decoys: values of the sequence, too far up or left for their turn.
+    A share of the other cells are decoys: sequence values too far up or left for their turn.
     """
     rng = np.random.default_rng(3)
     sequence = _distinct(rng, side, side * side)

@@ -1,0 +1,56 @@
+import os
+import subprocess
+import sys
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from subtangle._core import compiled
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(params=compiled.KERNELS)
+def kernel(request):
+    before = compiled.kernel_in_use()
+    compiled.use_kernel(request.param)
+    yield request.param
+    compiled.use_kernel(before)
+
+
+@pytest.fixture
+def command(tmp_path):
+    """Runs `python -m subtangle` in an empty folder. `out` and `err` are its output as text."""
+
+    def run(*arguments, text=b"", env=None, **options):
+        if "stdin" not in options:
+            options["input"] = text.encode() if isinstance(text, str) else text
+        done = subprocess.run(
+            [sys.executable, "-m", "subtangle", *map(str, arguments)],
+            **{"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "timeout": 120} | options,
+            cwd=tmp_path,
+            env=os.environ | (env or {}),
+        )
+        done.out, done.err = (
+            (stream or b"").decode().replace("\r\n", "\n") for stream in (done.stdout, done.stderr)
+        )
+        assert "Traceback" not in done.err
+        return done
+
+    return run
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("SUBTANGLE_NO_SKIPS"):
+        report.outcome = "failed"
+        report.longrepr = f"{report.longrepr[2]}, but SUBTANGLE_NO_SKIPS is set"
+    return report

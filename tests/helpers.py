@@ -1,0 +1,102 @@
+"""Games and streams that several test files use."""
+
+import io
+import itertools
+import random
+from pathlib import Path
+
+import numpy as np
+from hypothesis import strategies as st
+
+from subtangle import InputError, read_games
+
+TOP = Path(__file__).resolve().parent.parent
+
+# The samples of Codeforces 2005 E2 and E1.
+SAMPLE_TEXT = (
+    b"3\n2 2 3\n1 2\n1 3 6\n4 6 2\n2 2 4\n1 2\n1 1 3 2\n4 2 5 1\n2 4 2\n1 2\n3 4\n5 6\n7 8\n8 8\n"
+)
+SAMPLES = [
+    ([1, 2], [[1, 3, 6], [4, 6, 2]], "N"),
+    ([1, 2], [[1, 1, 3, 2], [4, 2, 5, 1]], "T"),
+    ([1, 2], [[3, 4], [5, 6], [7, 8], [8, 8]], "N"),
+    ([1, 2], [[1, 3, 5], [4, 5, 2]], "N"),
+    ([1, 2], [[3, 4], [5, 5], [5, 5], [5, 5]], "N"),
+]
+TRAPS = [
+    ([1, 1, 2], [[1, 2], [2, 2]], "T"),
+    ([1, 1], [[1, 1], [1, 1]], "T"),
+    ([1], [[1]], "T"),
+    ([1, 1, 1], [[1, 1], [1, 1]], "T"),
+    ([1, 2], [[1, 5], [6, 1]], "T"),
+    ([1, 2], [[5, 5], [5, 1]], "T"),
+    (list(range(1, 9)), [[r + 1 if r == c else 9 for c in range(8)] for r in range(8)], "N"),
+    ([5], [[1, 2], [3, 4]], "N"),
+]
+
+
+def tiny_games(most_cells):
+    """Every game of up to three turns on up to 3 x 3 over three values, up to renaming."""
+    sequences = [[1], [1, 1], [1, 2], [1, 1, 1], [1, 1, 2], [1, 2, 1], [1, 2, 2], [1, 2, 3]]
+    for rows, columns in itertools.product(range(1, 4), repeat=2):
+        if rows * columns <= most_cells:
+            for sequence in sequences:
+                values = range(1, min(3, max(sequence) + 1) + 1)
+                for cells in itertools.product(values, repeat=rows * columns):
+                    yield np.array(sequence), np.array(cells).reshape(rows, columns)
+
+
+def planted_game(seed, most_rows=12, most_columns=12):
+    """A chain with gaps, decoys near it and far from it, and sometimes a repeated value."""
+    rng = random.Random(seed)
+    rows, columns = rng.randint(1, most_rows), rng.randint(1, most_columns)
+    moves = max(rng.randint(1, min(rows, columns)) for _ in range(2))
+    sequence = rng.sample(range(1, 121), moves + rng.randint(0, 2))
+    if rng.random() < 0.3:
+        sequence[rng.randrange(len(sequence))] = rng.choice(sequence)
+    matrix = np.zeros((rows, columns), np.int64)
+    chain = list(zip(*(sorted(rng.sample(range(n), moves)) for n in matrix.shape), strict=True))
+    for _ in range(rng.choice([0, 1, 3, moves, rows * columns])):
+        r, c = rng.randrange(rows), rng.randrange(columns)
+        # Most decoys come too early for their turn, or they would end the game at once.
+        passed = sum(r > top and c > left for top, left in chain)
+        matrix[r, c] = rng.choice(
+            sequence if rng.random() < 0.01 else sequence[passed + 1 :] or [0]
+        )
+    for turn, (r, c) in enumerate(chain):
+        if rng.random() < 0.3:
+            near = (r + rng.randint(-2, 2)) % rows, (c + rng.randint(-2, 2)) % columns
+            matrix[near] = sequence[turn]
+    for turn, cell in enumerate(chain):
+        if rng.random() > 0.02:
+            matrix[cell] = sequence[turn]
+    return np.array(sequence), matrix
+
+
+def planted_games(most_rows=12, most_columns=12):
+    return st.builds(planted_game, st.integers(0, 2**32), st.just(most_rows), st.just(most_columns))
+
+
+def diagonal_game(moves):
+    """`moves` forced moves, so Tsovak wins if they are odd."""
+    sequence = np.arange(1, moves + 1, dtype=np.int32)
+    return sequence, np.diag(sequence)
+
+
+class Trickle:
+    """A binary stream that gives out pieces of the sizes in turn."""
+
+    def __init__(self, text, sizes):
+        self.stream, self.sizes = io.BytesIO(text), itertools.cycle(sizes)
+
+    def read(self, size):
+        return self.stream.read(min(size, next(self.sizes)))
+
+
+def reading_of(text, sizes=(1 << 20,)):
+    """What `oracle.read_leniently` should say, and the error's message."""
+    try:
+        games = [(s.tolist(), m.tolist()) for s, m in read_games(Trickle(text, sizes))]
+    except InputError as error:
+        return ("error", error.line, error.case), str(error)
+    return ("ok", games), None

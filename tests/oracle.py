@@ -1,0 +1,70 @@
+"""The rules and the judge's format, written out plainly. It shares no code with the product."""
+
+import re
+
+
+class Oracle:
+    """A position is the turn and the cell taken last; (-1, -1) before the first move."""
+
+    def __init__(self, sequence, matrix):
+        self.sequence = [int(value) for value in sequence]
+        self.cells = {}
+        for r, row in enumerate(matrix):
+            for c, value in enumerate(row):
+                self.cells.setdefault(int(value), []).append((r, c))
+        self.known = {}
+
+    def legal_moves(self, turn=0, last=(-1, -1)):
+        if turn == len(self.sequence):
+            return []
+        holding = self.cells.get(self.sequence[turn], [])
+        return [(r, c) for r, c in holding if r > last[0] and c > last[1]]
+
+    def winning_moves(self, turn=0, last=(-1, -1)):
+        if (turn, last) not in self.known:
+            self.known[turn, last] = [
+                move
+                for move in self.legal_moves(turn, last)
+                if not self.winning_moves(turn + 1, move)
+            ]
+        return self.known[turn, last]
+
+    def winner(self, turn=0, last=(-1, -1)):
+        return "TN"[turn % 2] if self.winning_moves(turn, last) else "NT"[turn % 2]
+
+
+def winner(sequence, matrix):
+    return Oracle(sequence, matrix).winner()
+
+
+def read_leniently(text):
+    """("ok", games as lists), or ("error", line, case) for the first fault."""
+    lines = re.split(rb"\r\n|\r|\n", text.removeprefix(b"\xef\xbb\xbf"))
+    last_line = max(1, len(lines) - (lines[-1] == b""))
+    tokens = (
+        (number, token)
+        for number, line in enumerate(lines, 1)
+        for token in line.replace(b"\xc2\xa0", b" ").split()
+    )
+    line, case, games = 1, None, []
+
+    def take(least=-(2**31)):
+        nonlocal line
+        line, token = next(tokens, (last_line, b""))
+        if not re.fullmatch(rb"[+-]?[0-9]+", token) or len(token) > 4096:
+            raise ValueError
+        if not least <= int(token) < 2**31:
+            raise ValueError
+        return int(token)
+
+    try:
+        for case in range(1, take(0) + 1):  # noqa: B007
+            length, rows, columns = take(1), take(1), take(1)
+            if rows * columns >= 2**31:
+                raise ValueError
+            sequence = [take() for _ in range(length)]
+            games.append((sequence, [[take() for _ in range(columns)] for _ in range(rows)]))
+    except ValueError:
+        return "error", line, case
+    extra = next(tokens, None)
+    return ("error", extra[0], None) if extra else ("ok", games)

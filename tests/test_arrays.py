@@ -1,0 +1,157 @@
+"""What `solve` accepts, and what it refuses."""
+
+import array
+import tracemalloc
+
+import numpy as np
+import oracle
+import pytest
+from helpers import diagonal_game, planted_game
+
+from subtangle import solve
+
+METHODS = ["scan", "layers", "minimax"]
+DTYPES = [f"{kind}{size}" for kind in "iu" for size in (1, 2, 4, 8)]
+
+
+def unaligned(matrix):
+    moved = np.ndarray(matrix.shape, matrix.dtype, bytearray(matrix.nbytes + 1), offset=1)
+    moved[:] = matrix
+    return moved
+
+
+def read_only(matrix):
+    matrix.flags.writeable = False
+    return matrix
+
+
+LAYOUTS = {
+    "read-only": read_only,
+    "fortran": np.asfortranarray,
+    "reversed": lambda m: m[::-1, ::-1].copy()[::-1, ::-1],
+    "rows reversed": lambda m: m[::-1].copy()[::-1],
+    "strided": lambda m: m.repeat(2, 0).repeat(3, 1)[::2, ::3],
+    "swapped": lambda m: m.astype(m.dtype.newbyteorder()),
+    "unaligned": unaligned,
+}
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+@pytest.mark.parametrize("dtype", DTYPES)
+def test_every_dtype_and_layout(kernel, dtype, layout):
+    for seed in range(25):
+        sequence, matrix = planted_game(seed, 40, 70)
+        given = LAYOUTS[layout](matrix.astype(dtype))
+        assert solve(sequence.astype(DTYPES[seed % 8]), given) == oracle.winner(sequence, matrix)
+        assert np.array_equal(given, matrix)
+
+
+@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("matrix_dtype", DTYPES)
+def test_values_are_compared_exactly(matrix_dtype, method):
+    def edges(dtype):
+        low, high = int(np.iinfo(dtype).min), int(np.iinfo(dtype).max)
+        return [v for v in (low, -1, 0, 44, 300, high // 2, high - 1, high) if low <= v <= high]
+
+    for sequence_dtype in DTYPES:
+        for wanted in edges(sequence_dtype):
+            for held in edges(matrix_dtype):
+                game = np.array([wanted], sequence_dtype), np.array([[held]], matrix_dtype)
+                assert solve(*game, method=method) == "NT"[wanted == held], game
+
+
+@pytest.mark.parametrize(
+    "rename",
+    [
+        lambda v: -v,
+        lambda v: -v.astype(np.int8),
+        lambda v: -v.astype(np.int32),
+        lambda v: v << 32,
+        lambda v: v << 56,
+        lambda v: (v << 24).astype(np.int32),
+        lambda v: v << 32 | v,
+        lambda v: ~v.astype(np.uint64),
+    ],
+)
+def test_awkward_values(kernel, rename):
+    for seed in range(60):
+        sequence, matrix = planted_game(seed, 30, 90)
+        assert solve(rename(sequence), rename(matrix)) == oracle.winner(sequence, matrix)
+
+
+def test_values_that_share_a_hash(kernel):
+    # The multiplier that lookup.pxi tries first sends v and v + step to neighbouring products.
+    seed = 1442695040888963407
+    step = np.uint64(pow((seed ^ seed >> 32) | 1, -1, 2**64))
+    sequence = np.arange(1, 41, dtype=np.uint64) * np.uint64(0x9E3779B97F4A7C15)
+    matrix = np.diag(sequence)
+    matrix[-1, -1:] += step
+    assert solve(sequence, matrix) == "T"
+    crowded = np.arange(1, 41, dtype=np.uint64) * step
+    assert solve(crowded, np.diag(crowded)) == "N"
+
+
+@pytest.mark.parametrize("dtype", ["i1", "i4", "u8"])
+@pytest.mark.parametrize("order", "CF")
+def test_a_memory_map_is_read_in_place(tmp_path, dtype, order):
+    sequence, chain = diagonal_game(100)
+    matrix = np.zeros((1000, 1000), dtype, order)
+    matrix[::10, ::10] = chain
+    np.save(tmp_path / "matrix.npy", matrix)
+    mapped = np.load(tmp_path / "matrix.npy", mmap_mode="r")
+    solve([1], [[1]])  # loads the modules
+    tracemalloc.start()
+    winner = solve(sequence, mapped)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert winner == "N"
+    assert peak < 100_000
+
+
+@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize(
+    ("sequence", "matrix", "winner"),
+    [
+        ((1, 2), ((1, 0), (0, 2)), "N"),
+        (range(1, 3), [range(1, 3), range(1, 3)], "T"),
+        (array.array("h", [7]), [np.array([7], np.uint8)], "T"),
+        ([np.array(7)], [[np.int8(1), np.uint64(7)]], "T"),
+        ([2**64 - 1], [[1, 2**64 - 1]], "T"),
+        ([2**63], [[1, 2**63 + 1]], "N"),
+        ([2**62 + 1], [np.array([2**62], np.uint64), np.array([-1])], "N"),
+        ([1, 1, 1], np.broadcast_to(1, (50, 50)), "T"),
+        ([], [[1]], "N"),
+        ([1], [], "N"),
+        ([1], [[], []], "N"),
+        (np.array([], str), np.empty((0, 3), float), "N"),
+    ],
+)
+def test_accepted_forms(sequence, matrix, winner, method):
+    assert solve(sequence, matrix, method=method) == winner
+
+
+@pytest.mark.parametrize(
+    ("sequence", "matrix", "error", "message"),
+    [
+        ([1.0], [[1]], TypeError, r"sequence must hold integers, not float; .* int\(\)"),
+        ([1], np.ones((1, 1)), TypeError, r"matrix must hold integers, not float64; .*astype"),
+        ([True, 2], [[1]], TypeError, "sequence must hold integers, not bool"),
+        ([1], np.ones((1, 1), bool), TypeError, "matrix must hold integers, not bool"),
+        ("12", [[1]], TypeError, "sequence must hold integers"),
+        ([1], [["1"]], TypeError, "matrix must hold integers, not str"),
+        (None, [[1]], TypeError, "sequence must hold integers"),
+        ([1], np.ma.array([[1]]), TypeError, "matrix is masked; .*filled"),
+        ([1], [np.ma.array([1], mask=True)], TypeError, "matrix is masked"),
+        ([1], [[1, 2], [3]], ValueError, "matrix is ragged"),
+        ([1], [[1, 2], 3], ValueError, "matrix is ragged"),
+        ([1], [np.ones((2, 2), int), np.ones((2, 3), int)], ValueError, "matrix is ragged"),
+        (1, [[1]], ValueError, r"sequence must be 1-dimensional, .* shape \(\)"),
+        ([[1]], [[1]], ValueError, "sequence must be 1-dimensional"),
+        ([1], [1], ValueError, r"matrix must be 2-dimensional, .* shape \(1,\)"),
+        ([2**64], [[1]], ValueError, "sequence has values that fit neither int64 nor uint64"),
+        ([1], [[-1, 2**63]], ValueError, "matrix has values that fit neither"),
+    ],
+)
+def test_refusals(sequence, matrix, error, message):
+    with pytest.raises(error, match=message):
+        solve(sequence, matrix)

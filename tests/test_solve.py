@@ -1,0 +1,115 @@
+"""The three methods against the oracle."""
+
+import itertools
+import runpy
+import subprocess
+import sys
+
+import numpy as np
+import oracle
+import pytest
+from helpers import (
+    SAMPLE_TEXT,
+    SAMPLES,
+    TOP,
+    TRAPS,
+    diagonal_game,
+    planted_game,
+    planted_games,
+    tiny_games,
+)
+from hypothesis import given
+
+from subtangle import Player, solve
+
+METHODS = ["scan", "layers", "minimax"]
+TWO_TABLES = TOP / "bench" / "two_tables.py"
+
+
+@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize(("sequence", "matrix", "winner"), SAMPLES + TRAPS)
+def test_samples_and_traps(sequence, matrix, winner, method):
+    assert oracle.winner(sequence, matrix) == winner
+    assert solve(sequence, matrix, method=method) is Player(winner)
+
+
+def test_every_tiny_game():
+    for game in tiny_games(most_cells=9):
+        winner = oracle.winner(*game)
+        for method in METHODS:
+            assert solve(*game, method=method) == winner, (method, game)
+
+
+@pytest.mark.parametrize("method", METHODS)
+@given(game=planted_games(20, 20))
+def test_planted_games(game, method):
+    assert solve(*game, method=method) == oracle.winner(*game)
+
+
+@pytest.mark.parametrize("dtype", [np.int32, np.int64])
+def test_games_wide_enough_for_the_kernels(kernel, dtype):
+    winners = []
+    for seed in range(600):
+        sequence, matrix = planted_game(seed, 24, 140)
+        winners.append(oracle.winner(sequence, matrix))
+        assert solve(sequence, matrix.astype(dtype)) == winners[-1], seed
+    assert 200 < winners.count("T") < 400
+
+
+@pytest.mark.parametrize("dtype", [np.int32, np.int64])
+@pytest.mark.parametrize("moves", [2, 4, 6])
+def test_a_last_move_in_any_column(kernel, dtype, moves):
+    sequence, chain = diagonal_game(moves)
+    for columns in (31, 32, 33, 64, 70, 2047, 2048, 2049, 2090):
+        for column in {*range(min(columns, 70)), *range(max(0, columns - 70), columns)}:
+            matrix = np.zeros((moves, columns), dtype)
+            matrix[:-1, :moves] = chain[:-1]
+            matrix[-1, column] = moves
+            assert solve(sequence, matrix) == ("N" if column >= moves - 1 else "T"), column
+
+
+@pytest.mark.parametrize("dtype", [np.int32, np.int64])
+def test_a_refutation_at_any_distance(kernel, dtype):
+    """A cell's mark depends on the very next column of the row below, at a block's edge too."""
+    for column, gap, late in itertools.product(range(5, 70), (0, 1), (7, 8)):
+        matrix = np.zeros((7, 80), dtype)
+        matrix[range(5), range(5)] = range(1, 6)
+        matrix[5, column], matrix[6, column + gap] = 6, late
+        for length in range(6, 9):
+            sequence = np.arange(1, length + 1)
+            padded = np.vstack([matrix, np.zeros_like(matrix)])
+            assert solve(sequence, padded) == oracle.winner(sequence, matrix), (column, gap, late)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_board_on_which_most_cells_are_marked(kernel, seed):
+    rng = np.random.default_rng(seed)
+    matrix = np.add.outer(np.arange(40), np.arange(70)) // rng.integers(1, 4)
+    matrix += rng.integers(0, 2, matrix.shape)
+    assert solve(range(40), matrix) == oracle.winner(range(40), matrix)
+
+
+@pytest.mark.parametrize(("method", "moves"), [("scan", 1500), ("layers", 300), ("minimax", 1100)])
+def test_deep_games(method, moves):
+    assert solve(*diagonal_game(moves), method=method) == "N"
+    assert solve(*diagonal_game(moves + 1), method=method) == "T"
+
+
+def test_long_thin_boards(kernel):
+    row = np.zeros((1, 10**7), np.int8)
+    assert [solve([1, 2], board) for board in (row, row.T)] == ["N", "N"]
+    row[0, -1] = 1
+    assert [solve([1, 2], board) for board in (row, row.T)] == ["T", "T"]
+
+
+def test_an_unknown_method():
+    with pytest.raises(ValueError, match="one of scan, layers, minimax, not 'fast'"):
+        solve([1], [[1]], method="fast")
+
+
+def test_the_two_table_baseline():
+    wins = runpy.run_path(str(TWO_TABLES))["first_player_wins"]
+    for sequence, matrix in [*tiny_games(most_cells=6), *map(planted_game, range(2000))]:
+        assert "NT"[wins(sequence.tolist(), matrix.tolist())] == oracle.winner(sequence, matrix)
+    printed = subprocess.check_output([sys.executable, "-S", TWO_TABLES], input=SAMPLE_TEXT)
+    assert printed.split() == [b"N", b"T", b"N"]
