@@ -1,6 +1,5 @@
 """The three methods against the oracle."""
 
-import itertools
 import runpy
 import subprocess
 import sys
@@ -69,16 +68,18 @@ def test_a_last_move_in_any_column(kernel, dtype, moves):
 
 
 @pytest.mark.parametrize("dtype", [np.int32, np.int64])
-def test_a_refutation_at_any_distance(kernel, dtype):
-    """A cell's mark depends on the very next column of the row below, at a block's edge too."""
-    for column, gap, late in itertools.product(range(5, 70), (0, 1), (7, 8)):
-        matrix = np.zeros((7, 80), dtype)
-        matrix[range(5), range(5)] = range(1, 6)
-        matrix[5, column], matrix[6, column + gap] = 6, late
-        for length in range(6, 9):
-            sequence = np.arange(1, length + 1)
-            padded = np.vstack([matrix, np.zeros_like(matrix)])
-            assert solve(sequence, padded) == oracle.winner(sequence, matrix), (column, gap, late)
+@pytest.mark.parametrize("edge", [32, 2048])
+def test_games_across_the_edge_of_a_block_or_run(kernel, dtype, edge):
+    for seed in range(200):
+        sequence, small = planted_game(seed, 9, 9)
+        winner = oracle.winner(sequence, small)
+        for left in range(edge - small.shape[1], edge + 1):
+            matrix = np.zeros((len(small), edge + 64), dtype)
+            matrix[:, left : left + small.shape[1]] = small
+            assert solve(sequence, matrix) == winner, (seed, left)
+        # The first column far from the rest, so that `least` differs from run to run.
+        matrix[:, [0, edge]] = matrix[:, [edge, 0]]
+        assert solve(sequence, matrix) == winner, seed
 
 
 @pytest.mark.parametrize("seed", range(20))
