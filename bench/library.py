@@ -2,6 +2,7 @@
 
 import ctypes
 import sys
+import tracemalloc
 from functools import partial
 
 import numpy as np
@@ -9,7 +10,7 @@ import numpy as np
 from bench import inputs
 from bench.commands import HERE, compile_cpp
 from bench.timing import medians, print_table, ratio
-from subtangle import solve
+from subtangle import analyze, solve
 
 SIDE = inputs.SIDE
 RENAMINGS = {
@@ -36,6 +37,7 @@ def measure(folder, runs):
     _against_textbook(games, textbook, runs)
     _variations(games["chain with decoys"], runs)
     _growth(runs)
+    _analysis(games["chain with decoys"], textbook, runs)
 
 
 def _load_textbook(folder):
@@ -105,3 +107,32 @@ def _growth(runs):
                 | {"small ms": small, "large ms": large, "growth": ratio(large, small)}
             )
     print_table("Ten times the cells", rows)
+
+
+def _analysis(chain, textbook, runs):
+    def moves_of_best_line(*game):
+        return len(analyze(*game).best_line())
+
+    games = {
+        "1500-move chain": chain,
+        "10 × 10^6": inputs.random_game(SIDE, 10, 10**6, top=10**6),
+        "10^6 × 10": inputs.random_game(SIDE, 10**6, 10, top=10**6),
+    }
+    rows = []
+    for name, game in games.items():
+        tracemalloc.start()
+        moves = moves_of_best_line(*game)
+        peak = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        calls = {
+            "textbook": _checked("NT"[moves % 2], textbook, *game),
+            "analysis": partial(moves_of_best_line, *game),
+        }
+        ms = medians(calls, runs)
+        rows.append(
+            {"game": name, "moves": moves}
+            | {f"{who} ms": taken for who, taken in ms.items()}
+            | {"against textbook": ratio(ms["analysis"], ms["textbook"])}
+            | {"memory against matrix": ratio(peak, game.matrix.nbytes)}
+        )
+    print_table("`analyze` plus `best_line`", rows)

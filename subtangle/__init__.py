@@ -7,6 +7,8 @@ TYPE_CHECKING = False
 
 if TYPE_CHECKING:
     from subtangle._game import Game, Player
+    from subtangle._show.picture import plot
+    from subtangle._solver.position import Position, analyze
     from subtangle._solver.solve import solve, solve_file
     from subtangle._text.errors import InputError
     from subtangle._text.games import read_games, write_games
@@ -16,6 +18,9 @@ else:
         "Game": "_game",
         "InputError": "_text.errors",
         "Player": "_game",
+        "Position": "_solver.position",
+        "analyze": "_solver.position",
+        "plot": "_show.picture",
         "read_games": "_text.games",
         "solve": "_solver.solve",
         "solve_file": "_solver.solve",
@@ -38,6 +43,9 @@ __all__ = [
     "Game",
     "InputError",
     "Player",
+    "Position",
+    "analyze",
+    "plot",
     "read_games",
     "solve",
     "solve_file",

@@ -63,6 +63,15 @@ def _build() -> tuple[_Parser, list[str]]:
             "saved-by-powershell.txt --encoding utf-16",
         )
     )
+    _explain(
+        command(
+            "explain",
+            "show who wins and why, from the opening or after your own moves",
+            "input.txt",
+            "input.txt --case 2 --move 1,1 --plot game.png",
+            "input.txt --json",
+        )
+    )
     return parser, list(commands.choices)
 
 
@@ -73,6 +82,27 @@ def _solve(parser: _Parser) -> None:
         choices=("scan", "layers", "minimax"),
         default="scan",
         help="scan (default), or one of two slow second opinions",
+    )
+    _add_encoding(parser)
+
+
+def _explain(parser: _Parser) -> None:
+    _add_file(parser)
+    parser.add_argument("--case", type=_positive, metavar="K", help="only this case, from 1")
+    parser.add_argument(
+        "--move",
+        dest="moves",
+        type=_cell,
+        action="append",
+        default=[],
+        metavar="R,C",
+        help="first play row R, column C, from 1; repeat it for a line",
+    )
+    parser.add_argument(
+        "--json", dest="as_json", action="store_true", help="one complete JSON object a case"
+    )
+    parser.add_argument(
+        "--plot", dest="image", metavar="IMAGE", help="also draw it, as .png, .svg, .pdf or .jpg"
     )
     _add_encoding(parser)
 
@@ -95,6 +125,20 @@ def _encoding(name: str) -> str:
     except LookupError:
         raise argparse.ArgumentTypeError(f"'{name}' is not a text encoding; try utf-16") from None
     return name
+
+
+def _positive(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"expected a whole number from 1, found '{text}'")
+    return int(text)
+
+
+def _cell(text: str) -> tuple[int, int]:
+    try:
+        row, column = map(int, text.strip("()[] ").split(","))
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"expected a cell like 2,3, found '{text}'") from None
+    return row - 1, column - 1
 
 
 def _examples(*lines: str) -> str:

@@ -37,6 +37,17 @@ def open_output() -> "BinaryIO":
     return open(1, "wb", closefd=False)
 
 
+def refuse_to_overwrite(input_path: str, output_path: str) -> None:
+    try:
+        same = os.path.samestat(
+            os.stat(0 if input_path == "-" else input_path), os.stat(output_path)
+        )
+    except OSError:  # One is missing, which is either fine or reported when it is opened.
+        return
+    if same:
+        raise UsageError(f"{output_path} is the input, and will not be overwritten")
+
+
 def say(message: str) -> None:
     if sys.stderr:  # When it is closed, `print` would fall back on standard output.
         print(f"subtangle: {printable(message)}", file=sys.stderr)

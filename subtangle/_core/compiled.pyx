@@ -6,9 +6,11 @@ from cpython.exc cimport PyErr_CheckSignals
 from cpython.long cimport PyLong_AsUnsignedLongLongMask
 from cpython.mem cimport PyMem_Free, PyMem_Malloc
 from libc.stdint cimport INT32_MAX, int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
+from libc.string cimport memset
 
 include "kernels.pxi"
 include "board.pxi"
 include "lookup.pxi"
 include "scan.pxi"
+include "frontier.pxi"
 include "numbers.pxi"

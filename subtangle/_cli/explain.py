@@ -1,0 +1,99 @@
+"""`subtangle explain`."""
+
+import json
+from collections.abc import Iterable
+from itertools import pairwise
+from pathlib import Path
+
+from subtangle._cli.console import output_console
+from subtangle._cli.streams import UsageError, open_input, open_output, refuse_to_overwrite
+from subtangle._files import replacing
+from subtangle._game import Game
+from subtangle._show.picture import FIGURE_SIZE, draw, require_matplotlib
+from subtangle._show.words import explanation
+from subtangle._solver.position import Cell, Position, analyze, broken_rule
+from subtangle._text.errors import counted
+from subtangle._text.games import read_games
+
+_IMAGE_FORMATS = ("png", "svg", "pdf", "jpg", "jpeg")
+
+
+def run(
+    file: str,
+    case: int | None,
+    moves: list[Cell],
+    as_json: bool,
+    image: str | None,
+    encoding: str | None,
+) -> int:
+    if image is not None:
+        refuse_to_overwrite(file, image)
+        _format_of(image)
+        require_matplotlib()
+    # All is read first, so that a misread file yields no verdict.
+    with open_input(file, encoding) as source:
+        games = _choose(read_games(source), case, only_one=bool(moves) or image is not None)
+    with output_console() as console, open_output() as output:
+        for count, (number, game) in enumerate(games.items()):
+            positions = _play(game, moves)
+            if image is not None:
+                _save_picture(positions[-1], image)
+            if as_json:
+                output.write(json.dumps(_facts(number, positions)).encode() + b"\n")
+            else:
+                console.line(min(count, 1))
+                console.print(*explanation(f"Case {number}", positions, console.width), sep="\n")
+    return 0
+
+
+def _choose(games: Iterable[Game], case: int | None, only_one: bool) -> dict[int, Game]:
+    chosen, total = {}, 0
+    for total, game in enumerate(games, 1):
+        if total == case or (case is None and (total == 1 or not only_one)):
+            chosen[total] = game
+    if case is not None and case > total:
+        raise UsageError(f"there is no case {case}: the input has {counted(total, 'case')}")
+    if case is None and only_one and total != 1:
+        raise UsageError(f"--move and --plot need one case, not {total}; choose it with --case")
+    return chosen
+
+
+def _play(game: Game, moves: list[Cell]) -> list[Position]:
+    positions = [analyze(*game)]
+    for number, move in enumerate(moves, 1):
+        if rule := broken_rule(positions[-1], move, first=1):
+            raise UsageError(f"move {number} is illegal: {rule}")
+        positions.append(positions[-1].play(*move))
+    return positions
+
+
+def _facts(case: int, positions: list[Position]) -> dict[str, object]:
+    position = positions[-1]
+    return {
+        "case": case,
+        "turn": position.turn + 1,
+        "to_move": position.to_move,
+        "winner": position.winner,
+        "moves": [
+            {"cell": [at + 1 for at in after.moves[-1]], "kept_win": after.winner == before.to_move}
+            for before, after in pairwise(positions)
+        ],
+        "winning_moves": list(zip(*(position.winning_moves().T + 1).tolist(), strict=True)),
+        "best_line": [[row + 1, column + 1] for row, column in position.best_line()],
+    }
+
+
+def _format_of(image: str) -> str:
+    name = Path(image).suffix[1:].lower() or "png"
+    if name not in _IMAGE_FORMATS:
+        raise UsageError(f"--plot cannot write .{name} files; use {', '.join(_IMAGE_FORMATS)}")
+    return name
+
+
+def _save_picture(position: Position, image: str) -> None:
+    from matplotlib.figure import Figure  # Unlike pyplot, it never looks for a display.
+
+    figure = Figure(FIGURE_SIZE)
+    draw(position, figure.add_subplot(), first=1)
+    with replacing(image) as file:
+        figure.savefig(file, format=_format_of(image), dpi=120, bbox_inches="tight")

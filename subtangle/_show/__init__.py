@@ -1,0 +1,1 @@
+"""A position in words and in pictures."""

@@ -1,0 +1,101 @@
+"""Why a position is won, in ASCII and counting from 1. Long lists are cut short."""
+
+from collections.abc import Iterator, Sequence
+
+from rich.text import Text
+
+from subtangle._game import Player
+from subtangle._show.board import STYLES, draw_board, tag_of
+from subtangle._solver.position import Cell, Position, cell_name, player_of
+from subtangle._text.errors import counted
+
+_MOST_LISTED = 6
+_MOST_IN_LINE = 12
+
+
+def explanation(title: str, positions: Sequence[Position], width: int) -> Iterator[Text]:
+    """Explains the last of `positions`, which start with the opening and follow the user's line."""
+    position = positions[-1]
+    line = position.best_line()
+    after = f" after {counted(position.turn, 'move')}" if position.turn else ""
+    yield Text.assemble((f"{title}: ", "bold"), _name(position.winner), f" wins{after}.")
+    yield _sequence(position, width)
+    yield from draw_board(position, line, width)
+    yield Text()
+    if position.turn:
+        yield Text("Your line:")
+        for before, move in zip(positions, position.moves, strict=False):
+            yield _move(position, before.turn, move).append(_judgement(before, move))
+    if line:
+        yield from _choices(position)
+        yield from _best_line(position, line)
+    yield _ending(position, [*position.moves, *line])
+
+
+def _name(player: Player) -> Text:
+    return Text.assemble((player.name.title(), STYLES[player]))
+
+
+def _sequence(position: Position, width: int) -> Text:
+    values = position.sequence
+    text = "Sequence: " + " ".join(map(str, values[:width]))
+    if len(text) > width:
+        rest = f" ... ({counted(len(values), 'value')})"
+        text = text[: max(width - len(rest), len("Sequence: "))].rpartition(" ")[0] + rest
+    return Text(text)
+
+
+def _move(position: Position, turn: int, cell: Cell) -> Text:
+    taken = f" takes the {position.sequence[turn]} at {cell_name(cell)}"
+    return Text.assemble(f"  {tag_of(turn)}  ", _name(player_of(turn)), taken)
+
+
+def _judgement(before: Position, move: Cell) -> str:
+    if before.winner != before.to_move:
+        return ": already lost."
+    if before.play(*move).winner == before.to_move:
+        return ": keeps the win."
+    best = before.best_move()
+    assert best is not None
+    return f": throws the win away; {cell_name(best)} wins."
+
+
+def _choices(position: Position) -> Iterator[Text]:
+    mover, legal, winning = position.to_move, position.legal_moves(), position.winning_moves()
+    choices = Text.assemble(_name(mover), f" has {counted(len(legal), 'legal move')}")
+    if len(winning):
+        cells = ", ".join(map(cell_name, winning[:_MOST_LISTED].tolist()))
+        if len(winning) > _MOST_LISTED:
+            cells += f" and {len(winning) - _MOST_LISTED:,} more"
+        yield choices.append(f" and {counted(len(winning), 'winning move')}: {cells}.")
+        return
+    yield choices.append(" and no winning one:")
+    for move in legal[:_MOST_LISTED].tolist():
+        reply = position.play(*move).best_move()
+        assert reply is not None
+        yield Text(f"  {cell_name(move)} is refuted by {cell_name(reply)}")
+    if len(legal) > _MOST_LISTED:
+        yield Text(f"  ... and {len(legal) - _MOST_LISTED:,} more, each refuted too")
+
+
+def _best_line(position: Position, line: list[Cell]) -> Iterator[Text]:
+    yield Text(f"Best line, {counted(len(line), 'move')}:")
+    turns = list(enumerate(line, position.turn))
+    cut = len(turns) - (_MOST_IN_LINE - 2) if len(turns) > _MOST_IN_LINE else 0
+    head, tail = (turns[:_MOST_LISTED], turns[_MOST_LISTED + cut :]) if cut else (turns, [])
+    yield from (_move(position, *turn) for turn in head)
+    if cut:
+        yield Text(f"  ... {cut:,} more moves ...")
+    yield from (_move(position, *turn) for turn in tail)
+
+
+def _ending(position: Position, moves: list[Cell]) -> Text:
+    if len(moves) == len(position.sequence):
+        why = "the sequence has run out"
+    elif moves:
+        why = (
+            f"no {position.sequence[len(moves)]} is left below and right of {cell_name(moves[-1])}"
+        )
+    else:
+        why = f"there is no {position.sequence[0]} on the board"
+    return Text.assemble(_name(player_of(len(moves))), f" cannot move: {why}.")
