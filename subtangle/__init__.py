@@ -10,6 +10,8 @@ if TYPE_CHECKING:
     from subtangle._show.picture import plot
     from subtangle._solver.position import Position, analyze
     from subtangle._solver.solve import solve, solve_file
+    from subtangle._testdata.generate import generate
+    from subtangle._testdata.validate import validate
     from subtangle._text.errors import InputError
     from subtangle._text.games import read_games, write_games
 else:
@@ -20,10 +22,12 @@ else:
         "Player": "_game",
         "Position": "_solver.position",
         "analyze": "_solver.position",
+        "generate": "_testdata.generate",
         "plot": "_show.picture",
         "read_games": "_text.games",
         "solve": "_solver.solve",
         "solve_file": "_solver.solve",
+        "validate": "_testdata.validate",
         "write_games": "_text.games",
     }
 
@@ -45,9 +49,11 @@ __all__ = [
     "Player",
     "Position",
     "analyze",
+    "generate",
     "plot",
     "read_games",
     "solve",
     "solve_file",
+    "validate",
     "write_games",
 ]

@@ -1,6 +1,7 @@
 """The one parser. Each command is a module here, whose `run` takes the options by name."""
 
 import argparse
+import contextlib
 import io
 import os
 from importlib import import_module
@@ -72,6 +73,39 @@ def _build() -> tuple[_Parser, list[str]]:
             "input.txt --json",
         )
     )
+    _generate(
+        command(
+            "generate",
+            "write a random input that is valid under the contest's limits",
+            "--seed 1 --cases 3 --max-size 5",
+            "--family largest -o big.txt",
+        )
+    )
+    _suite(
+        command(
+            "suite",
+            "write a ready test set, with answers",
+            "test --seed 1",
+            "problem --limits easy --layout icpc",
+        )
+    )
+    _validate(
+        command(
+            "validate",
+            "check an input's exact layout and every limit",
+            "input.txt --limits easy",
+            "--exit-codes icpc < input.txt",
+        )
+    )
+    _stress(
+        command(
+            "stress",
+            "find a small input on which a solution fails",
+            "-- ./a.out",
+            "--limits easy --save failing.txt -- python3 solution.py",
+            "--input rejected.txt -- ./a.out",
+        )
+    )
     return parser, list(commands.choices)
 
 
@@ -107,6 +141,78 @@ def _explain(parser: _Parser) -> None:
     _add_encoding(parser)
 
 
+def _generate(parser: _Parser) -> None:
+    _add_limits(parser)
+    parser.add_argument(
+        "--family",
+        metavar="F",
+        help="chain, repeats, dense, near-miss, thin, extreme, random, largest or many "
+        "(default: a mix)",
+    )
+    _add_seed(parser)
+    parser.add_argument("--cases", type=_positive, metavar="T", help="how many (usually 20)")
+    _add_max_size(parser)
+    parser.add_argument(
+        "-o", dest="output", default="-", metavar="FILE", help="default: standard output"
+    )
+
+
+def _suite(parser: _Parser) -> None:
+    parser.add_argument("folder", metavar="DIR", help="a new or empty folder")
+    _add_limits(parser)
+    parser.add_argument(
+        "--layout",
+        choices=("oj", "icpc"),
+        default="oj",
+        help="NAME.in and NAME.out (default), or data/sample and data/secret with NAME.ans",
+    )
+    _add_seed(parser)
+
+
+def _validate(parser: _Parser) -> None:
+    _add_file(parser)
+    _add_limits(parser)
+    parser.add_argument(
+        "--exit-codes",
+        choices=("testlib", "icpc"),
+        help="for valid and invalid: 0 and 3, or 42 and 43 (default: 0 and 1)",
+    )
+
+
+def _stress(parser: _Parser) -> None:
+    _add_limits(parser)
+    _add_seed(parser)
+    parser.add_argument(
+        "--rounds", type=_positive, metavar="N", help="runs (default: up to the largest inputs)"
+    )
+    _add_max_size(parser)
+    parser.add_argument(
+        "--timeout", type=_seconds, default=2.0, metavar="SECONDS", help="for a run (default: 2)"
+    )
+    parser.add_argument("--input", dest="file", metavar="FILE", help="try this input first")
+    _add_encoding(parser)
+    parser.add_argument("--save", metavar="FILE", help="write the failing input here")
+    parser.add_argument(
+        "command", nargs="+", metavar="COMMAND", help="the solution, after --; no shell runs it"
+    )
+
+
+def _add_limits(parser: _Parser) -> None:
+    parser.add_argument(
+        "--limits", choices=("easy", "hard"), default="hard", help="of E1, or of E2 (default)"
+    )
+
+
+def _add_seed(parser: _Parser) -> None:
+    parser.add_argument(
+        "--seed", type=int, metavar="S", help="default: a fresh one, printed to standard error"
+    )
+
+
+def _add_max_size(parser: _Parser) -> None:
+    parser.add_argument("--max-size", type=_positive, metavar="N", help="bounds each of l, n and m")
+
+
 def _add_file(parser: _Parser) -> None:
     parser.add_argument(
         "file", nargs="?", default="-", metavar="FILE", help="judge text (default: standard input)"
@@ -131,6 +237,13 @@ def _positive(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
         raise argparse.ArgumentTypeError(f"expected a whole number from 1, found '{text}'")
     return int(text)
+
+
+def _seconds(text: str) -> float:
+    with contextlib.suppress(ValueError):
+        if 0 < float(text) <= 86400:
+            return float(text)
+    raise argparse.ArgumentTypeError(f"expected seconds above 0 and up to 86400, found '{text}'")
 
 
 def _cell(text: str) -> tuple[int, int]:

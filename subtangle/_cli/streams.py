@@ -69,3 +69,11 @@ def report_failure(error: BaseException, status: int = BAD_INPUT) -> int:
     else:
         say(str(error))
     return BAD_USAGE if isinstance(error, UsageError | ImportError) else status
+
+
+def chosen_seed(seed: int | None) -> int:
+    """The user's seed, or a fresh one, which is announced so that the run can be repeated."""
+    if seed is None:
+        seed = int.from_bytes(os.urandom(5))
+        say(f"seed {seed}")
+    return seed

@@ -1,0 +1,24 @@
+"""`subtangle suite`."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from subtangle._cli.console import progress_bar
+from subtangle._cli.streams import chosen_seed, say
+from subtangle._testdata.limits import LIMITS
+from subtangle._testdata.plan import Batch, plan
+from subtangle._testdata.suite import write_suite
+
+
+def run(folder: str, limits: str, layout: str, seed: int | None) -> int:
+    batches = plan(LIMITS[limits], chosen_seed(seed), max_size=None, passes=3)
+    with progress_bar(len(batches)) as show:
+
+        def shown() -> Iterator[Batch]:
+            for number, batch in enumerate(batches, 1):
+                show(number, batch.name)
+                yield batch
+
+        write_suite(Path(folder), shown(), layout)
+    say(f"wrote {len(batches)} inputs and their answers to {folder}")
+    return 0

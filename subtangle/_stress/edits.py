@@ -1,0 +1,95 @@
+"""Ways to make an input simpler. None of them raises l, n, m or the number of cases."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from subtangle._game import Game
+from subtangle._solver.position import analyze
+from subtangle._testdata.limits import Limits
+
+
+class Cut(NamedTuple):
+    """A game has `count` parts of some kind, and `without` takes a slice of them away."""
+
+    count: Callable[[Game], int]
+    without: Callable[[Game, slice], Game]
+
+
+def _filler(game: Game) -> int:
+    """The least value that is not in the sequence."""
+    return min(set(range(1, len(game.sequence) + 2)) - set(game.sequence.tolist()))
+
+
+def _blanked(game: Game, part: slice) -> Game:
+    matrix, filler = game.matrix.copy(), _filler(game)
+    matrix.flat[np.flatnonzero(matrix != filler)[part]] = filler
+    return Game(game.sequence, matrix)
+
+
+def _without_moves(game: Game, part: slice) -> Game:
+    """A chain gets shorter only if its moves lose their rows, columns and entries together."""
+    rows, columns = np.array(analyze(*game).best_line(), int).reshape(-1, 2)[part].T
+    return Game(
+        np.delete(game.sequence, part), np.delete(np.delete(game.matrix, rows, 0), columns, 1)
+    )
+
+
+ENTRIES = Cut(lambda g: len(g.sequence), lambda g, p: Game(np.delete(g.sequence, p), g.matrix))
+ROWS = Cut(lambda g: g.matrix.shape[0], lambda g, p: Game(g.sequence, np.delete(g.matrix, p, 0)))
+COLUMNS = Cut(lambda g: g.matrix.shape[1], lambda g, p: Game(g.sequence, np.delete(g.matrix, p, 1)))
+MOVES = Cut(lambda g: len(analyze(*g).best_line()), _without_moves)
+CELLS = Cut(lambda g: int(np.count_nonzero(g.matrix != _filler(g))), _blanked)
+
+
+def with_one_filler(game: Game) -> Game:
+    """The same game, with one value in all cells that cannot be played."""
+    playable = np.isin(game.matrix, game.sequence)
+    return Game(game.sequence, np.where(playable, game.matrix, np.int32(_filler(game))))
+
+
+def ranked(games: list[Game], kept_bits: int = 0) -> list[Game]:
+    """Values renamed by rank, across all cases, since a bug may carry one from case to case.
+
+    Values that agree in their `kept_bits` low bits still do, which keeps a narrow type's bug alive.
+    """
+    used = _used(games)[1:]
+    grid = np.pad(used, (0, -len(used) % (1 << kept_bits))).reshape(-1, 1 << kept_bits)
+    names = (grid.cumsum(axis=0) - 1 << kept_bits) + grid.any(axis=0).cumsum()
+    return [_renamed(game, np.append(0, names)) for game in games]
+
+
+def fitted(game: Game, limits: Limits) -> Game:
+    """Values above the limit become the greatest unused ones, or when none is left, the limit."""
+    top, used = limits.top_value(*game.matrix.shape), _used([game])
+    if len(used) <= top + 1:
+        return game
+    over = np.flatnonzero(used[top + 1 :]) + top + 1
+    free = top - np.flatnonzero(~used[top:0:-1])
+    names = np.minimum(np.arange(len(used)), top)
+    names[over[: len(free)]] = free[: len(over)]
+    return _renamed(game, names)
+
+
+def count_numbers(games: list[Game]) -> int:
+    return 1 + sum(3 + len(sequence) + matrix.size for sequence, matrix in games)
+
+
+def complexity(games: list[Game]) -> tuple[int, int, int]:
+    """Every step of shrinking lowers this, so shrinking ends."""
+    total = sum(int(array.sum(dtype=np.int64)) for game in games for array in game)
+    return count_numbers(games), sum(map(CELLS.count, games)), total
+
+
+def _used(games: list[Game]) -> NDArray[np.bool_]:
+    values = np.concatenate([array.ravel() for game in games for array in game])
+    used = np.zeros(int(values.max()) + 1, bool)
+    used[values] = True
+    return used
+
+
+def _renamed(game: Game, names: NDArray[np.intp]) -> Game:
+    table = names.astype(np.int32)
+    return Game(table[game.sequence], table[game.matrix])

@@ -1,0 +1,1 @@
+"""Test data under the contest's limits: making it and checking it."""

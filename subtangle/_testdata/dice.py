@@ -1,0 +1,46 @@
+"""Random numbers that are the same on every Python, NumPy and platform."""
+
+import hashlib
+import math
+from collections.abc import Sequence
+from typing import TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+_Item = TypeVar("_Item")
+
+
+class Dice:
+    """SHAKE-128 of the seed and a counter. Neither `random` nor NumPy promises a fixed stream."""
+
+    def __init__(self, seed: object) -> None:
+        self._seed = seed
+        self._throws = 0
+
+    def between(self, low: int, high: int) -> int:
+        """Both ends included."""
+        return low + int.from_bytes(self._bytes(8)) % (high - low + 1)
+
+    def one_in(self, odds: int) -> bool:
+        return self.between(1, odds) == 1
+
+    def choice(self, items: Sequence[_Item]) -> _Item:
+        return items[self.between(0, len(items) - 1)]
+
+    def sample(self, items: Sequence[_Item], count: int) -> list[_Item]:
+        """`count` of the items in random order, in O(count) even from a long range."""
+        moved: dict[int, int] = {}
+        for at in range(count):
+            other = self.between(at, len(items) - 1)
+            moved[at], moved[other] = moved.get(other, other), moved.get(at, at)
+        return [items[moved[at]] for at in range(count)]
+
+    def below(self, bound: int | NDArray[np.int64], shape: tuple[int, ...]) -> NDArray[np.int64]:
+        """An array of numbers from 0 up to `bound`, which is under 2^31."""
+        words = np.frombuffer(self._bytes(4 * math.prod(shape)), "<u4").reshape(shape)
+        return words.astype(np.int64) * bound >> 32
+
+    def _bytes(self, count: int) -> bytes:
+        self._throws += 1
+        return hashlib.shake_128(f"{self._seed}/{self._throws}".encode()).digest(count)

@@ -1,0 +1,77 @@
+"""`generate`: shares the limits out among the cases, and balances the winners."""
+
+import operator
+
+from subtangle._game import Game, Player
+from subtangle._solver.solve import solve
+from subtangle._testdata.dice import Dice
+from subtangle._testdata.draft import Room
+from subtangle._testdata.families import FAMILIES, Family, largest, mix
+from subtangle._testdata.limits import Limits, limits_named
+
+_USUAL_CASES = 20
+
+
+def generate(
+    *,
+    seed: int,
+    limits: str = "hard",
+    family: str | None = None,
+    cases: int | None = None,
+    max_size: int | None = None,
+) -> list[Game]:
+    """Games that together are valid under the "easy" or "hard" limits, about half won by each.
+
+    `family` is one kind of game, and None a mix. `max_size` bounds each of l, n and m. The same
+    arguments give the same games on any platform, within one version of subtangle.
+    """
+    bounds = limits_named(limits)
+    if family is not None and family not in FAMILIES:
+        raise ValueError(f"family must be one of {', '.join(FAMILIES)}, not {family!r}")
+    make = mix if family is None else FAMILIES[family]
+    if cases is None:
+        cases = {"largest": 2, "many": bounds.cases}.get(family or "", _USUAL_CASES)
+    if not 1 <= _integer(cases, "cases") <= bounds.cases:
+        raise ValueError(
+            f"cases must be 1 to {bounds.cases} under the {limits} limits, not {cases}"
+        )
+    side = bounds.side if max_size is None else min(_integer(max_size, "max_size"), bounds.side)
+    if side < 1:
+        raise ValueError(f"max_size must be at least 1, not {max_size}")
+    return build(Dice(_integer(seed, "seed")), bounds, make, operator.index(cases), side)
+
+
+def build(
+    dice: Dice,
+    limits: Limits,
+    family: Family,
+    cases: int,
+    side: int,
+    full: bool = False,
+    winner: Player | None = None,
+) -> list[Game]:
+    """With `full`, each game is as large as its share allows."""
+    players = [winner] * cases if winner else dice.sample(list(Player), 2) * cases
+    length, cells = limits.total_length, limits.total_cells
+    games: list[Game] = []
+    for wanted in dice.sample(players[:cases], cases):
+        left = cases - len(games)
+        if family is largest and not games:
+            share = length - (left - 1), cells - (left - 1)
+        else:
+            share = length // left, cells // left
+        room = Room(limits, min(side, share[0]), side, share[1], wanted, full)
+        for _ in range(8):  # A family only aims at a winner, and on 1 x 1 Narek cannot win.
+            game = family(dice, room)
+            if solve(*game) == wanted:
+                break
+        games.append(game)
+        length, cells = length - len(game.sequence), cells - game.matrix.size
+    return games
+
+
+def _integer(value: int, name: str) -> int:
+    try:
+        return operator.index(value)
+    except TypeError:
+        raise TypeError(f"{name} must be an integer, not {type(value).__name__}") from None

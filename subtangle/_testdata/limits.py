@@ -1,0 +1,26 @@
+"""The limits of Codeforces 2005 E1 and E2."""
+
+from typing import NamedTuple
+
+
+class Limits(NamedTuple):
+    cases: int
+    side: int  # bounds each of l, n and m
+    value: int
+    total_length: int
+    total_cells: int
+
+    def top_value(self, rows: int, columns: int) -> int:
+        return min(self.value, rows * columns)
+
+
+LIMITS = {
+    "easy": Limits(cases=300, side=300, value=7, total_length=300, total_cells=10**5),
+    "hard": Limits(cases=1500, side=1500, value=1500**2, total_length=1500, total_cells=3 * 10**6),
+}
+
+
+def limits_named(name: str) -> Limits:
+    if name not in LIMITS:
+        raise ValueError(f"limits must be one of {', '.join(LIMITS)}, not {name!r}")
+    return LIMITS[name]
