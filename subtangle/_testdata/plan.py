@@ -41,9 +41,8 @@ def plan(limits: Limits, seed: object, max_size: int | None, passes: int) -> lis
     def filling(side: int) -> int:
         return max(1, min(limits.total_length // side, limits.total_cells // side**2))
 
-    for side in (3, 4, 5, 6, 8, 12, 20, 40):
-        for _ in range(passes):
-            add("mix", side, filling(side), full=False)
+    for side in [3, 4, 5, 6, 8] * passes + [12, 20, 40] * passes:
+        add("mix", side, filling(side), full=False)
     add("many", 4, limits.cases, full=False)
     # Boards that just pass 2^8 and 2^16 cells or 2^8 turns, so that such a failure starts small.
     add("extreme", 20, filling(20), full=True)

@@ -1,0 +1,53 @@
+"""Whether `suite` and `stress` catch every wrong solution of the catalogue, and how small."""
+
+import re
+import subprocess
+import sys
+import time
+
+from bench.commands import OURS
+from bench.timing import print_table, ratio
+from tests.wrong.catalogue import CATALOGUE, compile_solutions
+
+
+def measure(folder, seed, names=CATALOGUE):
+    program, suite = compile_solutions(folder), folder / "suite"
+    subprocess.run([*OURS, "suite", suite, f"--seed={seed}"], check=True)
+    inputs = sorted(suite.glob("*.in"))
+    rows, missed = [], []
+    for name in ["right", *names]:
+        caught_by = next((path.stem for path in inputs if _fails([program, name], path)), None)
+        numbers, seconds, round_name = _stress([program, name], folder / "found.txt", seed)
+        known = CATALOGUE[name].numbers if name in CATALOGUE else None
+        rows.append(
+            {"solution": name, "suite fails it on": caught_by or "-", "stress on": round_name}
+            | {"s": seconds, "numbers": numbers or "-", "smallest known": known or "-"}
+            | {"ratio": ratio(numbers, known) if numbers and known else "-"}
+        )
+        if not (
+            caught_by and numbers and numbers <= 2 * known if known else not (caught_by or numbers)
+        ):
+            missed.append(name)
+    print_table(f"Wrong solutions, seed {seed}", rows)
+    if missed:
+        sys.exit(f"misjudged, or not shrunk to within 2×: {', '.join(missed)}")
+
+
+def _fails(command, path):
+    with open(path, "rb") as file:
+        done = subprocess.run(command, stdin=file, capture_output=True)
+    return done.returncode != 0 or done.stdout != path.with_suffix(".out").read_bytes()
+
+
+def _stress(command, saved, seed):
+    start = time.perf_counter()
+    arguments = ["stress", f"--seed={seed}", "--timeout=10", "--save", saved, "--", *command]
+    done = subprocess.run([*OURS, *arguments], stdout=subprocess.PIPE, text=True)
+    seconds = time.perf_counter() - start
+    if done.returncode == 0:
+        return None, seconds, "-"
+    return (
+        len(saved.read_bytes().split()),
+        seconds,
+        re.search(r"round \d+\s+\((\S+)\)", done.stdout)[1],
+    )

@@ -1,0 +1,77 @@
+"""The mistakes in solutions.cpp, each with the smallest failing input known."""
+
+import os
+import subprocess
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+COMPILER = os.environ.get("CXX", "g++")
+
+
+class Mistake(NamedTuple):
+    what: str
+    smallest: list  # of (sequence, matrix)
+
+    @property
+    def numbers(self):
+        return 1 + sum(3 + len(sequence) + np.size(matrix) for sequence, matrix in self.smallest)
+
+
+def compile_solutions(folder):
+    source, program = Path(__file__).with_name("solutions.cpp"), Path(folder) / "solutions"
+    subprocess.run([COMPILER, "-O2", "-std=c++17", source, "-o", program], check=True)
+    return str(program)
+
+
+def games(*texts):
+    """From "sequence | row / row"."""
+
+    def numbers(text):
+        return [int(word) for word in text.split()]
+
+    parts = (text.split("|") for text in texts)
+    return [(numbers(a), [numbers(row) for row in b.split("/")]) for a, b in parts]
+
+
+def chain(moves):
+    sequence = np.arange(1, moves + 1)
+    return [(sequence, np.where(np.eye(moves), sequence, moves + 1))]
+
+
+def filled(wanted, rows, columns, value, last=None):
+    matrix = np.full((rows, columns), value)
+    matrix[-1, -1] = last or value
+    return [([wanted], matrix)]
+
+
+CATALOGUE = {
+    "first-match": Mistake("takes the first legal cell", games("1 1 | 1 1 / 1 1")),
+    "last-match": Mistake("takes the last legal cell", games("1 2 | 3 1 / 1 3 / 3 2")),
+    "nearest-corner": Mistake(
+        "takes the cell with the greatest r + c", games("1 2 | 3 1 3 / 1 3 2")
+    ),
+    "leftmost-in-row": Mistake("keeps a value's first column in a row", games("1 2 | 1 1 / 3 2")),
+    "same-row-allowed": Mistake("lets a reply stay in the row", games("1 2 | 1 2")),
+    "same-column-allowed": Mistake("lets a reply stay in the column", games("1 2 | 1 / 2")),
+    "skips-last-row": Mistake("ends the row loop one early", games("1 | 1")),
+    "skips-first-column": Mistake("starts the column loop at 1", games("1 | 1")),
+    "empty-sequence-wins": Mistake("lets the mover win when the sequence ends", games("1 | 1")),
+    "scan-gap-of-5": Mistake(
+        "compares p + 5 in the scan, not p + 3", games("1 2 3 4 | 1 5 5 / 5 4 5")
+    ),
+    "depth-3": Mistake("looks three turns ahead", chain(4)),
+    "depth-7": Mistake("keeps the easy version's seven layers", chain(8)),
+    "depth-100": Mistake("looks 100 turns ahead", chain(101)),
+    "drops-repeats": Mistake("drops repeats instead of stopping", games("1 1 2 | 1 2 / 2 2")),
+    "last-index": Mistake("maps a value to its last index", games("1 1 | 1")),
+    "8-bit-values": Mistake("stores values in bytes", filled(1, 1, 257, 257)),
+    "16-bit-values": Mistake("stores values in shorts", filled(1, 198, 331, 65537)),
+    "8-bit-columns": Mistake("stores columns in bytes", filled(1, 1, 256, 2, last=1)),
+    "8-bit-turns": Mistake("stores turns in bytes", [(range(1, 258), np.full((1, 257), 257))]),
+    "1000-rows": Mistake("has room for 1000 rows", filled(1, 1001, 1, 1)),
+    "table-of-a-million": Mistake("has room for values to 10^6", filled(1, 822, 1217, 10**6 + 1)),
+    "stale-index": Mistake("keeps the value table between cases", games("1 | 1", "2 | 1 1")),
+    "stale-positions": Mistake("keeps positions between cases", games("1 | 1", "1 | 2 2")),
+}

@@ -1,0 +1,125 @@
+// Wrong solutions. `solutions NAME` is a right solution but for the mistake of that name, which
+// catalogue.py describes. Any other name gives a right one.
+#include <algorithm>
+#include <cstdint>
+#include <cstdio>
+#include <map>
+#include <string>
+#include <vector>
+
+using Row = std::vector<int>;
+using Matrix = std::vector<Row>;
+
+static std::string mistake;
+// Compares once, because some stand in inner loops.
+#define MISTAKE(name) ([] { static const bool chosen = mistake == name; return chosen; }())
+
+static int read_number() {
+  int c = getchar(), x = 0;
+  while (c != EOF && c < '0') c = getchar();
+  for (; c >= '0'; c = getchar()) x = x * 10 + c - '0';
+  return x;
+}
+
+static int read_value() {
+  int value = read_number();
+  if (MISTAKE("8-bit-values")) return uint8_t(value);
+  if (MISTAKE("16-bit-values")) return uint16_t(value);
+  return value;
+}
+
+// Both players follow a rule of thumb: the legal cell with the highest score.
+template <class Score>
+static bool greedy(const Row& a, const Matrix& b, Score score) {
+  int top = 0, left = 0, moves = 0;
+  for (int value : a) {
+    int row = -1, column = -1;
+    for (int r = top; r < int(b.size()); ++r)
+      for (int c = left; c < int(b[r].size()); ++c)
+        if (b[r][c] == value && (row < 0 || score(r, c) > score(row, column))) row = r, column = c;
+    if (row < 0) break;
+    top = row + 1, left = column + 1, ++moves;
+  }
+  return moves % 2;
+}
+
+// For each turn, last first, the staircase of corners from which the mover wins.
+static bool staircases(const Row& a, const Matrix& b) {
+  int n = b.size(), m = b[0].size();
+  static std::map<int, Row> ends;  // of a value: for each row, one past its last column
+  if (!MISTAKE("stale-positions")) ends.clear();
+  for (int value : a) ends[value].resize(std::max<int>(n, ends[value].size()));
+  for (int r = 0; r < n - MISTAKE("skips-last-row"); ++r)
+    for (int c = MISTAKE("skips-first-column"); c < m; ++c) {
+      auto found = ends.find(b[r][c]);
+      if (found == ends.end()) continue;
+      int& end = found->second[r];
+      if (MISTAKE("leftmost-in-row") && end) continue;
+      end = MISTAKE("8-bit-columns") ? uint8_t(c + 1) : c + 1;
+    }
+  Row next(n + 1, MISTAKE("empty-sequence-wins") ? m + 1 : 0);
+  for (int k = int(a.size()) - 1; k >= 0; --k) {
+    Row here(n + 1);
+    for (int r = n - 1; r >= 0; --r) {
+      int end = ends[a[k]][r];
+      bool wins = end >= next[r + !MISTAKE("same-row-allowed")] + MISTAKE("same-column-allowed");
+      here[r] = std::max(here[r + 1], wins ? end : 0);
+    }
+    next = here;
+  }
+  return next[0] > 0;
+}
+
+// The published scan, with the least marked even and odd index of each suffix rectangle.
+static bool scan(const Row& a, const Matrix& b) {
+  const int none = 1 << 30, m = b[0].size();
+  static Row index_of(MISTAKE("table-of-a-million") ? 1000001 : 2250001, -1);
+  for (int k = 0; k < int(a.size()); ++k) {
+    if (std::count(&a[0], &a[k], a[k]) && !MISTAKE("last-index")) break;
+    index_of.at(a[k]) = MISTAKE("8-bit-turns") ? uint8_t(k) : k;
+  }
+  Matrix below(2, Row(m + 1, none)), here = below;
+  for (int r = int(b.size()) - 1; r >= 0; --r, below.swap(here))
+    for (int c = m - 1; c >= 0; --c) {
+      for (int side : {0, 1}) here[side][c] = std::min(below[side][c], here[side][c + 1]);
+      int p = index_of.at(b[r][c]);
+      if (p >= 0 && p + (MISTAKE("scan-gap-of-5") ? 5 : 3) <= below[~p & 1][c + 1])
+        here[p & 1][c] = std::min(here[p & 1][c], p);
+    }
+  if (!MISTAKE("stale-index"))
+    for (int value : a) index_of.at(value) = -1;
+  return below[0][0] == 0;
+}
+
+static void keep_first(Row& a, size_t turns) { a.resize(std::min(a.size(), turns)); }
+
+static bool first_player_wins(Row a, const Matrix& b) {
+  if (MISTAKE("first-match")) return greedy(a, b, [](int, int) { return 0; });
+  if (MISTAKE("last-match")) return greedy(a, b, [](int r, int c) { return r * 2000 + c; });
+  if (MISTAKE("nearest-corner")) return greedy(a, b, [](int r, int c) { return r + c; });
+  if (MISTAKE("depth-3")) keep_first(a, 3);
+  if (MISTAKE("depth-7")) keep_first(a, 7);
+  if (MISTAKE("depth-100")) keep_first(a, 100);
+  if (MISTAKE("drops-repeats")) {
+    Row distinct;
+    for (int value : a)
+      if (!std::count(distinct.begin(), distinct.end(), value)) distinct.push_back(value);
+    a = distinct;
+  }
+  bool in_scan = MISTAKE("last-index") || MISTAKE("stale-index") || MISTAKE("8-bit-turns") ||
+                 MISTAKE("table-of-a-million") || MISTAKE("scan-gap-of-5");
+  return in_scan ? scan(a, b) : staircases(a, b);
+}
+
+int main(int, char** arguments) {
+  mistake = arguments[1];
+  for (int cases = read_number(); cases--;) {
+    int l = read_number(), n = read_number(), m = read_number();
+    Row a(l);
+    Matrix b(MISTAKE("1000-rows") ? std::min(n, 1000) : n, Row(m));
+    for (int& value : a) value = read_value();
+    for (int r = 0; r < n; ++r)
+      for (int& value : b.at(r)) value = read_value();
+    puts(first_player_wins(a, b) ? "T" : "N");
+  }
+}
