@@ -1,6 +1,6 @@
 """Ways to make an input simpler. None of them raises l, n, m or the number of cases."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -50,15 +50,26 @@ def with_one_filler(game: Game) -> Game:
     return Game(game.sequence, np.where(playable, game.matrix, np.int32(_filler(game))))
 
 
-def ranked(games: list[Game], kept_bits: int = 0) -> list[Game]:
-    """Values renamed by rank, across all cases, since a bug may carry one from case to case.
+def ranked(games: list[Game]) -> list[Game]:
+    """Values renamed by rank, across all cases, since a bug may carry one from case to case."""
+    names = _used(games).cumsum()
+    return [_renamed(game, names) for game in games]
 
-    Values that agree in their `kept_bits` low bits still do, which keeps a narrow type's bug alive.
+
+def drawn_together(game: Game) -> Iterator[Game]:
+    """Values moved down to 1, with the gaps between them divided by a common factor.
+
+    A bug that confuses values some modulus apart needs that gap, but no multiple of it.
     """
-    used = _used(games)[1:]
-    grid = np.pad(used, (0, -len(used) % (1 << kept_bits))).reshape(-1, 1 << kept_bits)
-    names = (grid.cumsum(axis=0) - 1 << kept_bits) + grid.any(axis=0).cumsum()
-    return [_renamed(game, np.append(0, names)) for game in games]
+    used = _used([game])
+    used[_filler(game) :][:1] = False
+    values = np.flatnonzero(used)
+    gaps = values - values[0]
+    common = max(1, int(np.gcd.reduce(gaps)))
+    for factor in [*(f for f in range(64, 1, -1) if common % f == 0), 1]:
+        names = np.full(len(used), 2)
+        names[values] = 1 + gaps // factor
+        yield _renamed(game, names)
 
 
 def fitted(game: Game, limits: Limits) -> Game:

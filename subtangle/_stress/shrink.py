@@ -43,9 +43,11 @@ class Shrinker:
         """Make edits, from coarse to fine, until some size of edit has helped."""
         self._drop_cases()
         self._try([edits.with_one_filler(game) for game in self.best.games])
-        any(self._try(ranked(self.best.games, kept_bits)) for kept_bits in (0, 8, 16))
-        # A bug that depends on the values themselves would not survive the renaming.
+        self._try(ranked(self.best.games))
+        # A bug that depends on the values themselves does not survive that renaming.
         rank = ranked(self.best.games) == self.best.games
+        if not rank and len(self.best.games) == 1:
+            any(self._try([game]) for game in edits.drawn_together(self.best.games[0]))
         before, pieces = self.best, 1
         while self.best is before and pieces <= 4 * count_numbers(before.games):
             for case in range(len(before.games)):

@@ -19,9 +19,15 @@ def repeats(dice: Dice, room: Room) -> Game:
     draft = Draft(dice, room, room.shape(dice))
     draft.add_rivals()
     values, last = draft.random_values(), min(len(draft.chain), draft.length - 1)
-    for _ in range(dice.between(1, 3) if last else 0):
-        turn = dice.between(max(1, last - 5) if room.full or dice.one_in(2) else 1, last)
-        values[turn] = values[dice.choice([0, turn - 1, dice.between(0, turn - 1)])]
+    turn = 1 if dice.one_in(4) and not room.full else max(1, last - 3)
+    # A repeat's cells are shortcuts for the earlier turn, and end most games there.
+    shortcuts = dice.one_in(4) and not room.full
+    for _ in range(dice.between(1, 2) if last else 0):
+        turn = dice.between(turn, last)
+        earlier = dice.choice([0, turn - 1, dice.between(0, turn - 1)])
+        values[turn] = values[earlier]
+        if not shortcuts:
+            draft.turns[draft.turns == turn] = BLANK
     return draft.dressed(values)
 
 
