@@ -10,12 +10,12 @@ from bench.timing import print_table, ratio
 from tests.wrong.catalogue import CATALOGUE, compile_solutions
 
 
-def measure(folder, seed, names=CATALOGUE):
+def measure(folder, seed):
     program, suite = compile_solutions(folder), folder / "suite"
     subprocess.run([*OURS, "suite", suite, f"--seed={seed}"], check=True)
     inputs = sorted(suite.glob("*.in"))
     rows, missed = [], []
-    for name in ["right", *names]:
+    for name in ["right", *CATALOGUE]:
         caught_by = next((path.stem for path in inputs if _fails([program, name], path)), None)
         numbers, seconds, round_name = _stress([program, name], folder / "found.txt", seed)
         known = CATALOGUE[name].numbers if name in CATALOGUE else None

@@ -1,4 +1,5 @@
 import os
+import shutil
 import subprocess
 import sys
 
@@ -45,6 +46,16 @@ def command(tmp_path):
         return done
 
     return run
+
+
+@pytest.fixture(scope="session")
+def hard_suite(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("suite")
+    subprocess.run(
+        [sys.executable, "-m", "subtangle", "suite", ".", "--seed=1"], cwd=folder, check=True
+    )
+    yield folder
+    shutil.rmtree(folder)  # pytest would keep these 170 MB
 
 
 @pytest.hookimpl(wrapper=True)

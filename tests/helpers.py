@@ -2,15 +2,19 @@
 
 import io
 import itertools
+import os
 import random
 from pathlib import Path
 
 import numpy as np
+import pytest
 from hypothesis import strategies as st
 
-from subtangle import InputError, read_games
+from subtangle import InputError, read_games, write_games
 
 TOP = Path(__file__).resolve().parent.parent
+
+posix_only = pytest.mark.skipif(os.name == "nt", reason="needs POSIX")
 
 # The samples of Codeforces 2005 E2 and E1.
 SAMPLE_TEXT = (
@@ -81,6 +85,12 @@ def diagonal_game(moves):
     """`moves` forced moves, so Tsovak wins if they are odd."""
     sequence = np.arange(1, moves + 1, dtype=np.int32)
     return sequence, np.diag(sequence)
+
+
+def text_of(*games):
+    file = io.BytesIO()
+    write_games(games, file)
+    return file.getvalue()
 
 
 class Trickle:

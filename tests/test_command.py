@@ -6,12 +6,10 @@ import subprocess
 import sys
 
 import pytest
-from helpers import SAMPLE_TEXT
+from helpers import SAMPLE_TEXT, posix_only
 
 import subtangle
 from subtangle._core import compiled
-
-posix_only = pytest.mark.skipif(os.name == "nt", reason="needs POSIX pipes and terminals")
 
 
 @pytest.mark.parametrize(

@@ -6,19 +6,13 @@ import re
 
 import numpy as np
 import pytest
-from helpers import SAMPLE_TEXT, diagonal_game, planted_game
+from helpers import SAMPLE_TEXT, diagonal_game, planted_game, text_of
 from oracle import Oracle
 
-from subtangle import analyze, plot, write_games
+from subtangle import analyze, plot
 from subtangle._show.words import explanation
 
 PLAIN = {"COLUMNS": "80", "FORCE_COLOR": "", "NO_COLOR": ""}
-
-
-def text_of(*games):
-    file = io.BytesIO()
-    write_games(games, file)
-    return file.getvalue()
 
 
 def words_for(game, *moves, width=80):

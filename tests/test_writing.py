@@ -6,7 +6,7 @@ import tempfile
 
 import numpy as np
 import pytest
-from helpers import SAMPLE_TEXT, SAMPLES
+from helpers import SAMPLE_TEXT, SAMPLES, posix_only
 
 from subtangle import Game, InputError, read_games, write_games
 
@@ -71,7 +71,7 @@ def test_refuses_before_it_writes(tmp_path, game, error, message):
     assert (path.read_bytes(), file.getvalue()) == (b"old", b"")
 
 
-@pytest.mark.skipif(os.name == "nt", reason="needs POSIX links and modes")
+@posix_only
 def test_a_replaced_file_keeps_its_link_and_mode(tmp_path):
     real, link = tmp_path / "real", tmp_path / "link"
     real.touch(0o600)

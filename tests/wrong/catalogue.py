@@ -74,4 +74,17 @@ CATALOGUE = {
     "table-of-a-million": Mistake("has room for values to 10^6", filled(1, 822, 1217, 10**6 + 1)),
     "stale-index": Mistake("keeps the value table between cases", games("1 | 1", "2 | 1 1")),
     "stale-positions": Mistake("keeps positions between cases", games("1 | 1", "1 | 2 2")),
+    # These ten were written after the generator, as a test of it.
+    "longest-game": Mistake("lets the players cooperate", games("1 1 | 1 1 / 1 1")),
+    "absent-value-loses": Mistake("says N if the last value is absent", games("1 2 | 1 1")),
+    "n-for-m": Mistake("bounds the column loop by n", games("1 | 2 1")),
+    "adjacent-repeats-only": Mistake("sees only a repeat in the next turn", games("1 2 1 | 1 1")),
+    "stale-border": Mistake("does not clear row n + 1", games("1 | 1 / 1", "2 | 1 1")),
+    "ten-cells-a-value": Mistake(
+        "keeps the first ten cells of a value", games("1 2 | 2 2 2 2 / 2 2 2 2 / 2 2 1 3 / 3 3 3 2")
+    ),
+    "packed-cells": Mistake("packs a cell as 1000 r + c", filled(1, 1, 1001, 2, last=1)),
+    "1499-entries": Mistake("counts from 1 in an array of 1500", [([1] * 1500, [[1]])]),
+    "hash-without-keys": Mistake("compares values mod 100003", filled(1, 92, 1087, 100004)),
+    "16-MiB-buffer": Mistake("reads the input in one 16 MiB block", filled(1, 1449, 1448, 10**6)),
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <cstdio>
+#include <cstdlib>
 #include <map>
 #include <string>
 #include <vector>
@@ -14,10 +15,16 @@ static std::string mistake;
 // Compares once, because some stand in inner loops.
 #define MISTAKE(name) ([] { static const bool chosen = mistake == name; return chosen; }())
 
+static int read_byte() {
+  static int bytes_read;
+  if (MISTAKE("16-MiB-buffer") && ++bytes_read > 1 << 24) abort();
+  return getchar();
+}
+
 static int read_number() {
-  int c = getchar(), x = 0;
-  while (c != EOF && c < '0') c = getchar();
-  for (; c >= '0'; c = getchar()) x = x * 10 + c - '0';
+  int c = read_byte(), x = 0;
+  while (c != EOF && c < '0') c = read_byte();
+  for (; c >= '0'; c = read_byte()) x = x * 10 + c - '0';
   return x;
 }
 
@@ -25,6 +32,7 @@ static int read_value() {
   int value = read_number();
   if (MISTAKE("8-bit-values")) return uint8_t(value);
   if (MISTAKE("16-bit-values")) return uint16_t(value);
+  if (MISTAKE("hash-without-keys")) return value % 100003;
   return value;
 }
 
@@ -46,13 +54,20 @@ static bool greedy(const Row& a, const Matrix& b, Score score) {
 // For each turn, last first, the staircase of corners from which the mover wins.
 static bool staircases(const Row& a, const Matrix& b) {
   int n = b.size(), m = b[0].size();
+  if (MISTAKE("n-for-m")) m = std::min(m, n);
   static std::map<int, Row> ends;  // of a value: for each row, one past its last column
   if (!MISTAKE("stale-positions")) ends.clear();
+  std::map<int, int> seen;
   for (int value : a) ends[value].resize(std::max<int>(n, ends[value].size()));
   for (int r = 0; r < n - MISTAKE("skips-last-row"); ++r)
     for (int c = MISTAKE("skips-first-column"); c < m; ++c) {
       auto found = ends.find(b[r][c]);
       if (found == ends.end()) continue;
+      if (MISTAKE("ten-cells-a-value") && ++seen[b[r][c]] > 10) continue;
+      if (MISTAKE("packed-cells") && c >= 1000) {  // r * 1000 + c, unpacked
+        if (r + 1 < n) found->second[r + 1] = c - 999;
+        continue;
+      }
       int& end = found->second[r];
       if (MISTAKE("leftmost-in-row") && end) continue;
       end = MISTAKE("8-bit-columns") ? uint8_t(c + 1) : c + 1;
@@ -60,12 +75,15 @@ static bool staircases(const Row& a, const Matrix& b) {
   Row next(n + 1, MISTAKE("empty-sequence-wins") ? m + 1 : 0);
   for (int k = int(a.size()) - 1; k >= 0; --k) {
     Row here(n + 1);
+    static Matrix earlier(1500, Row(1501));
+    if (MISTAKE("stale-border")) here[n] = earlier[k][n];
     for (int r = n - 1; r >= 0; --r) {
       int end = ends[a[k]][r];
       bool wins = end >= next[r + !MISTAKE("same-row-allowed")] + MISTAKE("same-column-allowed");
       here[r] = std::max(here[r + 1], wins ? end : 0);
     }
     next = here;
+    if (MISTAKE("stale-border")) std::copy(here.begin(), here.end(), earlier[k].begin());
   }
   return next[0] > 0;
 }
@@ -75,7 +93,8 @@ static bool scan(const Row& a, const Matrix& b) {
   const int none = 1 << 30, m = b[0].size();
   static Row index_of(MISTAKE("table-of-a-million") ? 1000001 : 2250001, -1);
   for (int k = 0; k < int(a.size()); ++k) {
-    if (std::count(&a[0], &a[k], a[k]) && !MISTAKE("last-index")) break;
+    int from = MISTAKE("adjacent-repeats-only") ? std::max(0, k - 1) : 0;
+    if (std::count(&a[from], &a[k], a[k]) && !MISTAKE("last-index")) break;
     index_of.at(a[k]) = MISTAKE("8-bit-turns") ? uint8_t(k) : k;
   }
   Matrix below(2, Row(m + 1, none)), here = below;
@@ -91,12 +110,33 @@ static bool scan(const Row& a, const Matrix& b) {
   return below[0][0] == 0;
 }
 
+// The length of the longest game, as if the players helped each other.
+static int longest_game(const Row& a, const Matrix& b) {
+  Row above(b[0].size() + 1), here = above;
+  for (const Row& row : b) {
+    for (size_t c = 0; c < row.size(); ++c) {
+      bool extends = above[c] < int(a.size()) && a[above[c]] == row[c];
+      here[c + 1] = std::max({here[c], above[c + 1], above[c] + extends});
+    }
+    above = here;
+  }
+  return above.back();
+}
+
+static bool holds(const Matrix& b, int value) {
+  auto in_row = [&](const Row& row) { return std::count(row.begin(), row.end(), value); };
+  return std::any_of(b.begin(), b.end(), in_row);
+}
+
 static void keep_first(Row& a, size_t turns) { a.resize(std::min(a.size(), turns)); }
 
 static bool first_player_wins(Row a, const Matrix& b) {
   if (MISTAKE("first-match")) return greedy(a, b, [](int, int) { return 0; });
   if (MISTAKE("last-match")) return greedy(a, b, [](int r, int c) { return r * 2000 + c; });
   if (MISTAKE("nearest-corner")) return greedy(a, b, [](int r, int c) { return r + c; });
+  if (MISTAKE("longest-game")) return longest_game(a, b) % 2;
+  if (MISTAKE("absent-value-loses") && !holds(b, a.back())) return false;
+  if (MISTAKE("1499-entries") && a.size() > 1499) abort();
   if (MISTAKE("depth-3")) keep_first(a, 3);
   if (MISTAKE("depth-7")) keep_first(a, 7);
   if (MISTAKE("depth-100")) keep_first(a, 100);
@@ -107,7 +147,8 @@ static bool first_player_wins(Row a, const Matrix& b) {
     a = distinct;
   }
   bool in_scan = MISTAKE("last-index") || MISTAKE("stale-index") || MISTAKE("8-bit-turns") ||
-                 MISTAKE("table-of-a-million") || MISTAKE("scan-gap-of-5");
+                 MISTAKE("table-of-a-million") || MISTAKE("scan-gap-of-5") ||
+                 MISTAKE("adjacent-repeats-only");
   return in_scan ? scan(a, b) : staircases(a, b);
 }
 

@@ -1,0 +1,106 @@
+"""`validate`."""
+
+import io
+
+import numpy as np
+import pytest
+from helpers import SAMPLE_TEXT, text_of
+
+from subtangle import InputError, validate
+
+GOOD = b"1\n2 2 3\n1 2\n1 3 6\n4 6 2\n"
+
+
+def message_for(text, limits="hard"):
+    try:
+        validate(io.BytesIO(text), limits=limits)
+    except InputError as error:
+        return str(error)
+    return "valid"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        (GOOD, b"", "line 1: expected t, found an empty input"),
+        (GOOD, b"0\n", "line 1: expected t (1 to 1500), found '0', which is out of range"),
+        (GOOD, b"\xef\xbb\xbf" + GOOD, "line 1: expected t (1 to 1500), found a byte-order mark"),
+        (GOOD, GOOD.decode().encode("utf-16"), "the file must be ASCII text"),
+        (GOOD, b"2" + GOOD[1:], "line 6, case 2: expected l, found the end of the input"),
+        (GOOD, GOOD + b"\n", "line 6: expected the end of the input after 1 case, found a blank"),
+        (GOOD, GOOD + b"7\n", "line 6: expected the end of the input after 1 case, found '7'"),
+        (GOOD, GOOD[:-1], "line 5, case 1: expected a final newline"),
+        (b"2 2 3", b"2 2", "line 2, case 1: expected m, found the end of the line"),
+        (
+            b"\n1 2\n",
+            b"\n1 7\n",
+            "line 3, case 1: expected value 2 of the sequence (1 to 6), found",
+        ),
+        (
+            b"\n1 2\n",
+            b"\n\n1 2\n",
+            "line 3, case 1: expected value 1 of the sequence (1 to 6), fou",
+        ),
+        (b"4 6", b"04 6", "line 5, case 1: expected row 2, column 1 (1 to 6), found '04', which"),
+        (b"4 6", b"4 06", "has a leading zero"),
+        (b"4 6", b"4 0", "found '0', which is out of range"),
+        (b"4 6", b"4 -1", "found '-1', which is out of range"),
+        (b"4 6", b"4 +6", "found '+6', which is not plain digits"),
+        (b"4 6", b"4 4294967297", "out of range"),
+        (b"4 6", b"4  6", "row 2, column 2 (1 to 6), found an extra space"),
+        (b"4 6 2", b" 6 2", "row 2, column 1 (1 to 6), found an extra space"),
+        (b"4 6", b"4\t6", "found a tab"),
+        (b"4 6", b"4\xc2\xa06", "found a no-break space"),
+        (
+            b"3 6\n",
+            b"3 6 \n",
+            "line 4, case 1: expected the end of the line after 3 numbers, found a",
+        ),
+        (b"3 6\n", b"3 6\r\n", "found a carriage return; lines must end with LF alone"),
+        (
+            b"6\n4 ",
+            b"6 4\n",
+            "line 4, case 1: expected the end of the line after 3 numbers, found '4'",
+        ),
+        (b" 6\n4", b"\n6 4", "line 4, case 1: expected row 1, column 3, found the end of the line"),
+    ],
+)
+def test_messages(kernel, old, new, message):
+    assert message_for(GOOD) == "valid"
+    assert message in message_for(GOOD.replace(old, new))
+
+
+def ones(length, rows, columns, value=1):
+    return [value] * length, np.ones((rows, columns), np.int8)
+
+
+@pytest.mark.parametrize(
+    ("limits", "side", "cells"), [("easy", 300, (100, 100)), ("hard", 1500, (500, 1500))]
+)
+def test_each_limit_at_its_edge(limits, side, cells):
+    tiny = ones(1, 1, 1)
+    top = 7 if limits == "easy" else 12
+    for allowed, refused, cause in [
+        ([tiny] * side, [tiny] * (side + 1), f"t (1 to {side})"),
+        ([ones(side, 1, 1)], [ones(side + 1, 1, 1)], f"l (1 to {side})"),
+        ([ones(1, side, 1)], [ones(1, side + 1, 1)], f"n (1 to {side})"),
+        ([ones(1, 1, side)], [ones(1, 1, side + 1)], f"m (1 to {side})"),
+        ([ones(1, 3, 4, top)], [ones(1, 3, 4, top + 1)], f"(1 to {top})"),
+        ([ones(1, 2, 2, 4)], [ones(1, 2, 2, 5)], "(1 to 4)"),
+        ([ones(side - 1, 1, 1), tiny], [ones(side, 1, 1), tiny], "case 2: expected the sum of l"),
+        (full := [ones(1, side, side), ones(1, *cells)], [*full, tiny], "the sum of n*m"),
+    ]:
+        assert message_for(text_of(*allowed), limits) == "valid"
+        assert cause in message_for(text_of(*refused), limits)
+
+
+@pytest.mark.parametrize(
+    ("option", "valid", "invalid"),
+    [([], 0, 1), (["--exit-codes=testlib"], 0, 3), (["--exit-codes=icpc"], 42, 43)],
+)
+def test_exit_codes(command, option, valid, invalid):
+    assert command("validate", *option, text=SAMPLE_TEXT).returncode == valid
+    assert command("validate", "absent.txt", *option).returncode == invalid
+    done = command("validate", "--limits=easy", *option, text=SAMPLE_TEXT)
+    assert (done.returncode, done.out) == (invalid, "")
+    assert "line 14, case 3: expected row 3, column 2 (1 to 7), found '8'" in done.err
