@@ -38,6 +38,13 @@ TRAPS = [
     ([5], [[1, 2], [3, 4]], "N"),
 ]
 
+# Pieces of judge text.
+SPACES = [b" ", b"\n", b"\r", b"\r\n", b"\t", b"\v", b"\f", b"\xc2\xa0", b"  \n\n "]
+GOOD = [b"0", b"7", b"+1", b"-0", b"007", b"2147483647", b"-2147483648", b"0" * 70 + b"5"]
+GOOD += [b"9876543210"[-size:] for size in range(2, 10)] + [b"99999999", b"-1234567"]
+BAD = [b"x", b"1.5", b"1,2", b"-", b"+-1", b"1-", b"2147483648", b"-2147483649", b"9" * 25]
+BAD += [b"\0", b"1\xc2", b"\xa0", b"\xef\xbb\xbf", b"/", b":", b"12345678:", b"\xb1", b"\x1c"]
+
 
 def tiny_games(most_cells):
     """Every game of up to three turns on up to 3 x 3 over three values, up to renaming."""

@@ -68,3 +68,32 @@ def read_leniently(text):
         return "error", line, case
     extra = next(tokens, None)
     return ("error", extra[0], None) if extra else ("ok", games)
+
+
+def read_strictly(text, limits):
+    """None for a valid file, else the (line, case) of the first fault."""
+    side, value, cells = {"easy": (300, 7, 10**5), "hard": (1500, 10**9, 3 * 10**6)}[limits]
+    *lines, unfinished = text.split(b"\n")
+    line, case, total_length, total_cells = 0, None, 0, 0
+
+    def take(count, top):
+        nonlocal line
+        line += 1
+        tokens = lines[line - 1].split(b" ") if line <= len(lines) else []
+        if len(tokens) != count or not all(re.fullmatch(rb"[1-9][0-9]{0,9}", t) for t in tokens):
+            raise ValueError
+        if max(map(int, tokens)) > top:
+            raise ValueError
+        return list(map(int, tokens))
+
+    try:
+        for case in range(1, take(1, side)[0] + 1):  # noqa: B007
+            length, rows, columns = take(3, side)
+            total_length, total_cells = total_length + length, total_cells + rows * columns
+            if total_length > side or total_cells > cells:
+                raise ValueError
+            for count in [length] + [columns] * rows:
+                take(count, min(value, rows * columns))
+    except ValueError:
+        return line, case
+    return (line + 1, None) if line < len(lines) or unfinished else None

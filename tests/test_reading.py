@@ -9,17 +9,11 @@ import tracemalloc
 import numpy as np
 import oracle
 import pytest
-from helpers import SAMPLE_TEXT, SAMPLES, Trickle, reading_of
+from helpers import BAD, GOOD, SAMPLE_TEXT, SAMPLES, SPACES, Trickle, reading_of
 from hypothesis import given
 from hypothesis import strategies as st
 
 from subtangle import Game, InputError, Player, read_games, solve_file
-
-SPACES = [b" ", b"\n", b"\r", b"\r\n", b"\t", b"\v", b"\f", b"\xc2\xa0", b"  \n\n "]
-GOOD = [b"0", b"7", b"+1", b"-0", b"007", b"2147483647", b"-2147483648", b"0" * 70 + b"5"]
-GOOD += [b"9876543210"[-size:] for size in range(2, 10)] + [b"99999999", b"-1234567"]
-BAD = [b"x", b"1.5", b"1,2", b"-", b"+-1", b"1-", b"2147483648", b"-2147483649", b"9" * 25]
-BAD += [b"\0", b"1\xc2", b"\xa0", b"\xef\xbb\xbf", b"/", b":", b"12345678:", b"\xb1", b"\x1c"]
 
 
 def test_sources(tmp_path):

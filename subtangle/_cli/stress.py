@@ -79,11 +79,14 @@ def _check_paths(file: str | None, encoding: str | None, save: str | None) -> No
 def _read_given(file: str, encoding: str | None, limits: str) -> list[Game]:
     """Lenient about the layout, but a solution need only be right within the limits."""
     games: list[Game] = []
+    bounds, values = LIMITS[limits], 0
     with open_input(file, encoding) as source:
         for game in read_games(source):
             games.append(game)
-            if len(games) > LIMITS[limits].cases:
-                raise InputError(f"outside the {limits} limits: over {len(games) - 1} cases")
+            values += game.sequence.size + game.matrix.size
+            if len(games) > bounds.cases or values > bounds.most_numbers:
+                message = f"outside the {limits} limits: too many cases or numbers"
+                raise InputError(message, case=len(games))
     try:
         validate(io.BytesIO(judge_text(games)), limits=limits)
     except InputError as error:  # Its line is that of the tidied text, not the user's.

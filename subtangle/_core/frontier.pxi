@@ -72,7 +72,7 @@ def best_line(
     while turn < len(values) and len(line) < most_moves:
         value = bits_of_value(values[turn], board.cell_size)
         wins = left < frontier[top, turn]
-        column = board.columns
+        row, column = top, board.columns
         with nogil:
             for row in range(top, board.rows):
                 column = max(left, frontier[row + 1, turn + 1] - 1) if wins else left

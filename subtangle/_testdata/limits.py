@@ -10,6 +10,10 @@ class Limits(NamedTuple):
     total_length: int
     total_cells: int
 
+    @property
+    def most_numbers(self) -> int:
+        return 1 + 3 * self.cases + self.total_length + self.total_cells
+
     def top_value(self, rows: int, columns: int) -> int:
         return min(self.value, rows * columns)
 

@@ -26,7 +26,7 @@ def validate(source: "Source", *, limits: str = "hard") -> None:
     """
     bounds = limits_named(limits)
     # No valid file is this long, so a longer one has a fault in the part that is read.
-    longest = (bounds.total_cells + bounds.total_length + 3 * bounds.cases + 1) * 9
+    longest = bounds.most_numbers * 9
     pieces, size = [], 0
     with closing(read_blocks(source)) as blocks:
         while size <= longest and (block := next(blocks, b"")):
