@@ -64,7 +64,7 @@ def test_one_message_and_no_verdict(command, arguments, text, status, message):
 
 
 def test_help(command):
-    for arguments in (["--help"], ["solve", "--help"]):
+    for arguments in (["--help"], ["solve", "--help"], ["stress", "-h"]):
         done = command(*arguments)
         assert done.returncode == 0
         assert "examples:\n  subtangle " in done.out
