@@ -1,12 +1,16 @@
 """One extension module, because each costs start-up time; one included file for each job."""
 
 cimport cython
-from cpython.bytearray cimport PyByteArray_AS_STRING, PyByteArray_Resize
 from cpython.exc cimport PyErr_CheckSignals
 from cpython.long cimport PyLong_AsUnsignedLongLongMask
 from cpython.mem cimport PyMem_Free, PyMem_Malloc
 from libc.stdint cimport INT32_MAX, int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memset
+
+# Declared here so that a failed resize raises whichever Cython builds this.
+cdef extern from "Python.h":
+    char* PyByteArray_AS_STRING(object array)
+    int PyByteArray_Resize(object array, Py_ssize_t size) except -1
 
 include "kernels.pxi"
 include "board.pxi"

@@ -1,4 +1,4 @@
-/* All that differs between compilers and processors. */
+/* All that differs between compilers, processors and systems. */
 #ifndef SUBTANGLE_COMPILER_H
 #define SUBTANGLE_COMPILER_H
 
@@ -36,6 +36,19 @@ AVX2 INLINE __m256i load_vector(const void *from) {
 }
 #else
 INLINE int cpu_has_avx2(void) { return 0; }
+#endif
+
+/* Touching 9 MB for the first time in 4 KiB pages takes as long as reading its numbers. */
+#ifdef __linux__
+#include <sys/mman.h>
+INLINE void ask_for_huge_pages(const char *memory, size_t size) {
+    const uintptr_t page = 1 << 21;
+    uintptr_t start = ((uintptr_t)memory + page - 1) & -page;
+    uintptr_t end = ((uintptr_t)memory + size) & -page;
+    if (start < end) madvise((void *)start, end - start, MADV_HUGEPAGE);
+}
+#else
+INLINE void ask_for_huge_pages(const char *memory, size_t size) { (void)memory, (void)size; }
 #endif
 
 INLINE uint32_t smaller(uint32_t a, uint32_t b) { return a < b ? a : b; }

@@ -2,6 +2,7 @@
 
 cdef extern from "compiler.h" nogil:
     bint cpu_has_avx2()
+    void ask_for_huge_pages(const char* memory, size_t size)
 
 cdef extern from "lookup.h" nogil:
     ctypedef struct Lookup:

@@ -4,6 +4,7 @@
 cdef enum:
     LONGEST_TOKEN = 4096  # bounds what is carried from block to block, and endless tokens
     PORTABLE_STRETCH = 256  # bytes read before the vector kernel gets another try
+    MOST_AHEAD = 1 << 22  # numbers reserved beyond the text at hand
 
 
 @cython.final
@@ -12,6 +13,8 @@ cdef class NumberReader:
 
     cdef bytes text  # the unread text, between two margins
     cdef Py_ssize_t position
+    cdef bytearray numbers
+    cdef readonly Py_ssize_t held
     cdef readonly int64_t line
     cdef readonly bytes bad_token
 
@@ -20,6 +23,7 @@ cdef class NumberReader:
     def __cinit__(self):
         self.text = bytes(2 * MARGIN)
         self.position = MARGIN
+        self.numbers = bytearray()
         self.line = 1
 
     def feed(self, block):
@@ -28,29 +32,37 @@ cdef class NumberReader:
         self.text = b"".join((unread, block, bytes(MARGIN)))
         self.position = MARGIN
 
-    def read(self, bytearray numbers not None, Py_ssize_t count):
-        """Append to the int32 `numbers` until they are `count`, and say whether they are.
+    def read(self, Py_ssize_t count):
+        """The next `count` numbers as the bytes of int32s, or None if only `held` are there yet.
 
-        If not, either the text ran out or `bad_token` is set and `line` is its line.
+        Then either `bad_token` is set and `line` is its line, or: feed, and call again.
         """
         cdef const uint8_t* text = self.text
         cdef Py_ssize_t end = len(self.text) - MARGIN
-        cdef Py_ssize_t held = len(numbers) // 4
-        # Memory follows the text at hand, two bytes a number at least, and not the count.
-        cdef Py_ssize_t room = max(held, min(count, held + (end - self.position) // 2 + 1))
-        PyByteArray_Resize(numbers, 4 * room)
-        cdef int32_t* out = <int32_t*>PyByteArray_AS_STRING(numbers)
+        cdef Py_ssize_t at_hand = (end - self.position) // 2 + 1  # two bytes a number at least
+        cdef Py_ssize_t room = max(self.held, min(count, self.held + at_hand))
+        cdef int32_t* out = self.reserve(room, count)
         cdef Cursor cursor = Cursor(
-            text + self.position, text + end, out + held, out + room, self.line
+            text + self.position, text + end, out + self.held, out + room, self.line
         )
         cdef Py_ssize_t bad_length
         with nogil:
             bad_length = read_numbers(&cursor)
-        held = cursor.out - out
-        self.position, self.line = cursor.text - text, cursor.line
+        self.held, self.position, self.line = cursor.out - out, cursor.text - text, cursor.line
         self.bad_token = cursor.text[:bad_length] if bad_length else None
-        PyByteArray_Resize(numbers, 4 * held)
-        return held == count
+        if self.held < count:
+            return None
+        numbers, self.numbers, self.held = self.numbers, bytearray(), 0
+        return numbers
+
+    cdef int32_t* reserve(self, Py_ssize_t room, Py_ssize_t count) except NULL:
+        """Memory follows the numbers really read, a bounded step ahead, and not the count."""
+        if 4 * room > len(self.numbers):
+            room = min(count, room + min(256 * self.held, <Py_ssize_t>MOST_AHEAD))
+            PyByteArray_Resize(self.numbers, 4 * room)
+            if room == count:  # Sooner, the advice would make each later resize a copy.
+                ask_for_huge_pages(PyByteArray_AS_STRING(self.numbers), 4 * room)
+        return <int32_t*>PyByteArray_AS_STRING(self.numbers)
 
 
 cdef Py_ssize_t read_numbers(Cursor* cursor) noexcept nogil:

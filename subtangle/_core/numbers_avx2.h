@@ -83,7 +83,7 @@ AVX2 INLINE ptrdiff_t collect_words(Cursor *cursor, uint64_t *words, ptrdiff_t r
             for (int i = 0; i < USUAL; i++, ends &= ends - 1)
                 memcpy(next++, text + _tzcnt_u64(ends) - 8, 8);
         } while (ends);
-        text += 64 - __builtin_clzll(block.spaces); /* An unfinished number starts the next block. */
+        text += 64 - __builtin_clzll(block.spaces); /* so a cut number starts the next block */
     }
     cursor->text = text;
     cursor->line += lines;

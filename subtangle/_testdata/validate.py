@@ -76,9 +76,10 @@ class _Validator:
             return False
         if block.startswith(b"0") or b" 0" in block or b"\n0" in block:
             return False
-        reader, numbers = compiled.NumberReader(), bytearray()
+        reader = compiled.NumberReader()
         reader.feed(block)
-        if not reader.read(numbers, lines * width) or max(memoryview(numbers).cast("i")) > top:
+        numbers = reader.read(lines * width)
+        if numbers is None or max(memoryview(numbers).cast("i")) > top:
             return False
         self._at += len(block)
         self._lines_read += lines

@@ -69,23 +69,21 @@ class _Reader:
         return value
 
     def _take(self, count: int, expected: "Callable[[int], str]") -> memoryview:
-        numbers = self._read(count, expected)
-        if len(numbers) == 4 * count:
+        if numbers := self._read(count, expected):
             return memoryview(numbers)
         if self._case is None:
             found = "an empty input"
         else:
             found = f"the end of the input (t is {self._total}); {_USUAL_CAUSES}"
         last_line = self._core.line - self._ends_with_line_end
-        message = f"expected {expected(len(numbers) // 4)}, found {found}"
+        message = f"expected {expected(self._core.held)}, found {found}"
         raise InputError(message, last_line, self._case)
 
-    def _read(self, count: int, expected: "Callable[[int], str]") -> bytearray:
-        """`count` numbers, or fewer at the end. `expected(k)` names the one that follows k."""
-        numbers = bytearray()
-        while not self._core.read(numbers, count):
+    def _read(self, count: int, expected: "Callable[[int], str]") -> bytearray | None:
+        """`count` numbers, or None at the end. `expected(k)` names the one that follows k."""
+        while (numbers := self._core.read(count)) is None:
             if token := self._core.bad_token:
-                raise self._error(f"expected {expected(len(numbers) // 4)}, found {_fault(token)}")
+                raise self._error(f"expected {expected(self._core.held)}, found {_fault(token)}")
             block = next(self._blocks, None)
             if block is None:
                 break
