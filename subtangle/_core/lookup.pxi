@@ -28,7 +28,7 @@ cdef class Table:
             lookup.bits = bits
             PyMem_Free(lookup.slots[0])
             lookup.slots[0] = NULL
-            lookup.slots[0] = <uint32_t*>allocate(1 << bits, 2 * sizeof(uint32_t))
+            lookup.slots[0] = <uint32_t*>allocate(<Py_ssize_t>2 << lookup.bits, sizeof(uint32_t))
             lookup.slots[1] = lookup.slots[0] + (<size_t>1 << lookup.bits)
             for _ in range(ATTEMPTS_PER_SIZE):
                 lookup.multiplier = next_odd(&seed) << (0 if cell_size == 8 else 32)

@@ -1,0 +1,59 @@
+"""The `pycon` and `console` blocks of the README and docs, run as they stand."""
+
+import doctest
+import os
+import re
+import shutil
+import subprocess
+import sys
+
+import pytest
+from helpers import TOP, posix_only
+
+PAGES = [TOP / "README.md", *sorted((TOP / "docs").glob("*.md"))]
+
+
+def pages_with(language):
+    blocks = {
+        page.name: "\n".join(re.findall(rf"```{language}\n(.*?)```", page.read_text("utf-8"), re.S))
+        for page in PAGES
+    }
+    return [pytest.param(text, id=name) for name, text in blocks.items() if text]
+
+
+@pytest.fixture(autouse=True)
+def beside_the_docs(tmp_path, monkeypatch):
+    shutil.copytree(TOP / "docs", tmp_path / "docs")
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.mark.parametrize("text", pages_with("pycon"))
+def test_python_examples(text):
+    examples = doctest.DocTestParser().get_doctest(text, {}, "page", None, 0)
+    failed, tried = doctest.DocTestRunner().run(examples)
+    assert (failed, tried > 0) == (0, True)
+
+
+@posix_only
+@pytest.mark.parametrize("text", pages_with("console"))
+def test_shell_examples(text):
+    if "--plot" in text:
+        pytest.importorskip("matplotlib", reason="needs the plot extra")
+    path = os.pathsep.join([os.path.dirname(sys.executable), os.environ["PATH"]])
+    for example in re.split(r"^\$ ", text, flags=re.M)[1:]:
+        line, _, expected = example.partition("\n")
+        done = subprocess.run(
+            line,
+            shell=True,
+            env=os.environ | {"PATH": path, "COLUMNS": "80", "FORCE_COLOR": ""},
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+        )
+        assert done.stdout.rstrip() == expected.rstrip(), line
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links(page):
+    targets = re.findall(r"\]\((?!https:)([^)#]+)", page.read_text("utf-8"))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
