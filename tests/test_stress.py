@@ -174,7 +174,7 @@ def test_starting_from_a_file(stress, tmp_path):
 @pytest.mark.parametrize(
     ("solution", "options", "message"),
     [
-        (["./absent"], "", "subtangle: "),
+        (["python3 solution.py"], "", "cannot run 'python3 solution.py': "),
         ([], "", "required: COMMAND"),
         (RIGHT, "--timeout=nan", "expected seconds above 0"),
         (RIGHT, "--input=absent.txt", "absent.txt: "),

@@ -52,7 +52,7 @@ def run(
             with output_console() as console:
                 console.out(f"Passed {counted(rounds, 'round')} (seed {seed}).", highlight=False)
             return 0
-    except (OSError, InputError, MemoryError) as error:
+    except (OSError, ValueError, MemoryError) as error:
         return report_failure(error, BAD_USAGE)
 
     options = {"limits": limits, "seed": seed, "rounds": finding.round, "max-size": max_size}

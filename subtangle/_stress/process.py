@@ -23,17 +23,7 @@ class Outcome(NamedTuple):
 def run_program(command: Sequence[str], text: bytes, timeout: float) -> Outcome:
     """Run without a shell, on a real file, because solutions may seek in or map their input."""
     output, errors = bytearray(), bytearray()
-    with tempfile.TemporaryFile() as file:
-        file.write(text)
-        file.seek(0)
-        process = subprocess.Popen(
-            command,
-            bufsize=0,
-            stdin=file,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            start_new_session=True,  # A group of its own. Windows ignores this.
-        )
+    process = _start(command, text)
 
     def keep_start(pipe: IO[bytes]) -> None:
         with pipe:
@@ -64,6 +54,26 @@ def run_program(command: Sequence[str], text: bytes, timeout: float) -> Outcome:
     for reader in readers:
         reader.join(1)  # A child that left the group may hold the pipe open for ever.
     return Outcome(status, bytes(output), bytes(errors))
+
+
+def _start(command: Sequence[str], text: bytes) -> "subprocess.Popen[bytes]":
+    with tempfile.TemporaryFile() as file:
+        file.write(text)
+        file.seek(0)
+        try:
+            return subprocess.Popen(
+                command,
+                bufsize=0,
+                stdin=file,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.PIPE,
+                start_new_session=True,  # A group of its own. Windows ignores this.
+            )
+        except OSError as error:
+            raise OSError(
+                f"cannot run '{command[0]}': {error.strerror}; give a program and its arguments "
+                "as separate words, like ./a.out or python3 solution.py"
+            ) from error
 
 
 def _end_group(process: "subprocess.Popen[bytes]") -> None:
