@@ -6,10 +6,12 @@ __version__ = "0.1.0"
 TYPE_CHECKING = False
 
 if TYPE_CHECKING:
-    from subtangle._game import Game, Player
+    from subtangle._game import Game
+    from subtangle._player import Player
     from subtangle._show.picture import plot
     from subtangle._solver.position import Position, analyze
-    from subtangle._solver.solve import solve, solve_file
+    from subtangle._solver.solve import solve
+    from subtangle._solver.solve_file import solve_file
     from subtangle._testdata.generate import generate
     from subtangle._testdata.validate import validate
     from subtangle._text.errors import InputError
@@ -19,14 +21,14 @@ else:
     _HOMES = {
         "Game": "_game",
         "InputError": "_text.errors",
-        "Player": "_game",
+        "Player": "_player",
         "Position": "_solver.position",
         "analyze": "_solver.position",
         "generate": "_testdata.generate",
         "plot": "_show.picture",
         "read_games": "_text.games",
         "solve": "_solver.solve",
-        "solve_file": "_solver.solve",
+        "solve_file": "_solver.solve_file",
         "validate": "_testdata.validate",
         "write_games": "_text.games",
     }

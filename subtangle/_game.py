@@ -1,19 +1,9 @@
-"""The two value types of the public interface."""
+"""`Game`."""
 
-from enum import StrEnum
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-
-
-class Player(StrEnum):
-    """Tsovak moves first. Each member equals the letter that the judge expects."""
-
-    __module__ = "subtangle"  # Pickles name the public path, which never moves.
-
-    TSOVAK = "T"
-    NAREK = "N"
 
 
 class Game(NamedTuple):

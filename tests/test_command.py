@@ -100,6 +100,12 @@ def test_solving_imports_little(command, arguments):
         assert not packages & {"argparse", "dataclasses", "enum", "re", "typing"}
 
 
+def test_solve_file_needs_no_numpy(tmp_path):
+    code = "import sys, subtangle; print(*subtangle.solve_file(sys.stdin), 'numpy' in sys.modules)"
+    printed = subprocess.check_output([sys.executable, "-c", code], input=SAMPLE_TEXT, cwd=tmp_path)
+    assert printed.split() == [b"N", b"T", b"N", b"False"]
+
+
 def test_a_checkout_that_hides_the_installed_core(command, tmp_path):
     unbuilt = shutil.ignore_patterns("*.so", "*.pyd")
     shutil.copytree(subtangle.__path__[0], tmp_path / "subtangle", ignore=unbuilt)

@@ -2,8 +2,8 @@
 
 from rich.text import Text
 
-from subtangle._game import Player
-from subtangle._solver.position import Cell, Position, open_corner, player_of
+from subtangle._player import Player, player_of
+from subtangle._solver.position import Cell, Position, open_corner
 
 STYLES = {Player.TSOVAK: "bold blue", Player.NAREK: "bold yellow"}
 

@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from subtangle._game import Player
-from subtangle._solver.position import Cell, Position, open_corner, player_of
+from subtangle._player import Player, player_of
+from subtangle._solver.position import Cell, Position, open_corner
 from subtangle._text.errors import counted
 
 if TYPE_CHECKING:

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from rich.text import Text
 
-from subtangle._game import Player
+from subtangle._player import Player, player_of
 from subtangle._show.board import STYLES, draw_board, tag_of
-from subtangle._solver.position import Cell, Position, cell_name, player_of
+from subtangle._solver.position import Cell, Position, cell_name
 from subtangle._text.errors import counted
 
 _MOST_LISTED = 6

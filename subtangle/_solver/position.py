@@ -8,13 +8,12 @@ from numpy.typing import ArrayLike, NDArray
 
 from subtangle._arrays import Integers, cells_of, game_arrays
 from subtangle._core import compiled
-from subtangle._game import Player
+from subtangle._player import Player, player_of
 from subtangle._solver.scan import playable
 
 Cell = tuple[int, int]
 
 _MOST_COLUMNS = 2**31 - 1  # The frontier holds columns as int32.
-_IN_TURN = (Player.TSOVAK, Player.NAREK)
 
 
 @dataclass(frozen=True, eq=False)
@@ -149,10 +148,6 @@ class Position:
 
 
 analyze.__module__ = "subtangle"
-
-
-def player_of(turn: int) -> Player:
-    return _IN_TURN[turn % 2]
 
 
 def open_corner(position: Position) -> Cell:

@@ -1,20 +1,14 @@
-"""`solve` and `solve_file`."""
+"""`solve`, and its three methods."""
 
 from collections.abc import Callable
-from itertools import starmap
-from typing import TYPE_CHECKING
 
 from numpy.typing import ArrayLike
 
 from subtangle._arrays import Integers, cells_of, game_arrays
-from subtangle._game import Player
+from subtangle._player import Player, winner_if
 from subtangle._solver.layers import layers_wins
 from subtangle._solver.minimax import minimax_wins
-from subtangle._solver.scan import scan_case_wins, scan_wins
-from subtangle._text.reader import read_cases
-
-if TYPE_CHECKING:
-    from subtangle._text.source import Source
+from subtangle._solver.scan import scan_wins
 
 METHODS: dict[str, Callable[[Integers, Integers], bool]] = {
     "scan": lambda sequence, matrix: scan_wins(
@@ -34,13 +28,4 @@ def solve(sequence: ArrayLike, matrix: ArrayLike, *, method: str = "scan") -> Pl
     if method not in METHODS:
         raise ValueError(f"method must be one of {', '.join(METHODS)}, not {method!r}")
     sequence, matrix = game_arrays(sequence, matrix)
-    return _winner(matrix.size > 0 and METHODS[method](sequence, matrix))
-
-
-def solve_file(source: "Source") -> list[Player]:
-    """The winner of each case of judge text in a path or an open file. Raises InputError."""
-    return list(map(_winner, starmap(scan_case_wins, read_cases(source))))
-
-
-def _winner(first_player_wins: bool) -> Player:
-    return Player.TSOVAK if first_player_wins else Player.NAREK
+    return winner_if(matrix.size > 0 and METHODS[method](sequence, matrix))

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from subtangle._game import Game, Player
+from subtangle._game import Game
+from subtangle._player import Player
 from subtangle._testdata.dice import Dice
 from subtangle._testdata.limits import Limits
 

@@ -2,7 +2,8 @@
 
 import operator
 
-from subtangle._game import Game, Player
+from subtangle._game import Game
+from subtangle._player import Player
 from subtangle._solver.solve import solve
 from subtangle._testdata.dice import Dice
 from subtangle._testdata.draft import Room

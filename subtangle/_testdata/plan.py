@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import NamedTuple
 
-from subtangle._game import Game, Player
+from subtangle._game import Game
+from subtangle._player import Player
 from subtangle._testdata import fixed
 from subtangle._testdata.dice import Dice
 from subtangle._testdata.families import FAMILIES, mix

@@ -1,0 +1,16 @@
+"""`solve_file`, apart from `solve` because it needs no NumPy."""
+
+from itertools import starmap
+from typing import TYPE_CHECKING
+
+from subtangle._player import Player, winner_if
+from subtangle._solver.scan import scan_case_wins
+from subtangle._text.reader import read_cases
+
+if TYPE_CHECKING:
+    from subtangle._text.source import Source
+
+
+def solve_file(source: "Source") -> list[Player]:
+    """The winner of each case of judge text in a path or an open file. Raises InputError."""
+    return list(map(winner_if, starmap(scan_case_wins, read_cases(source))))
