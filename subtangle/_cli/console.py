@@ -22,13 +22,15 @@ def output_console() -> Iterator[Console]:
 @contextmanager
 def progress_bar(total: int) -> Iterator[Callable[[int, str], None]]:
     """Yields `show(step, what)`. The bar is drawn on standard error, only on a terminal."""
+    if not (sys.stderr and sys.stderr.isatty()):  # Rich 14.0 ends a disabled bar with a blank line.
+        yield lambda step, what: None
+        return
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
 
     with Progress(
         *(BarColumn(), MofNCompleteColumn(), TimeElapsedColumn(), "{task.description}"),
         console=Console(stderr=True),
         transient=True,
-        disable=not (sys.stderr and sys.stderr.isatty()),
     ) as progress:
         task = progress.add_task("", total=total)
         yield lambda step, what: progress.update(task, completed=step - 1, description=what)
