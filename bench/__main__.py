@@ -6,11 +6,13 @@ import shlex
 import tempfile
 from pathlib import Path
 
-from bench import commands, library, strength
+from bench import commands, library, strength, tools
 from subtangle._core import compiled
 
 parser = argparse.ArgumentParser(prog="python -m bench", description="Print Markdown tables.")
-parser.add_argument("--only", choices=("commands", "library", "strength"), help="run one part")
+parser.add_argument(
+    "--only", choices=("commands", "library", "tools", "strength"), help="run one part"
+)
 parser.add_argument("--seed", type=int, default=1, help="for the wrong solutions (default: 1)")
 parser.add_argument("--runs", type=int, default=21, help="runs behind each median (default: 21)")
 parser.add_argument(
@@ -31,5 +33,7 @@ with tempfile.TemporaryDirectory() as folder:
         commands.measure(Path(folder), options.runs, peers)
     if options.only in (None, "library"):
         library.measure(Path(folder), options.runs)
+    if options.only in (None, "tools"):
+        tools.measure(Path(folder), options.runs)
     if options.only in (None, "strength"):
         strength.measure(Path(folder), options.seed)

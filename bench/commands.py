@@ -4,6 +4,7 @@ import compileall
 import os
 import subprocess
 import sys
+from collections import Counter
 from functools import partial
 from pathlib import Path
 
@@ -36,10 +37,11 @@ def measure(folder, runs, peers):
     }
     # An installed package has its bytecode, whatever PYTHONDONTWRITEBYTECODE says.
     compileall.compile_dir(Path(subtangle.__file__).parent, quiet=1)
-    rows = []
-    for name, games in (inputs.largest_files() | inputs.other_files()).items():
+    rows, largest, totals = [], inputs.largest_files(), Counter()
+    for name, games in (largest | inputs.other_files()).items():
         path, check = _prepare(folder, games)
         ms = medians({who: partial(check, command) for who, command in programs.items()}, runs)
+        totals.update(ms if name in largest else {})
         python = medians({"once": partial(check, [sys.executable, HERE / "two_tables.py"])}, 1)
         peak = _output([sys.executable, "-S", "-c", PEAK_MEMORY, *OURS, "solve"], path).split()[-1]
         rows.append(
@@ -50,6 +52,8 @@ def measure(folder, runs, peers):
             | {"peak MiB": float(peak)}
         )
     print_table("The whole command", rows)
+    leads = (f"{ratio(totals[who], totals['subtangle'])} over {who}" for who in list(programs)[1:])
+    print(f"\nThe 22 MB inputs together: {', '.join(leads)}.")
     _measure_start(folder, runs)
 
 
