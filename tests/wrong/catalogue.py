@@ -58,9 +58,7 @@ CATALOGUE = {
     "skips-last-row": Mistake("ends the row loop one early", games("1 | 1")),
     "skips-first-column": Mistake("starts the column loop at 1", games("1 | 1")),
     "empty-sequence-wins": Mistake("lets the mover win when the sequence ends", games("1 | 1")),
-    "scan-gap-of-5": Mistake(
-        "compares p + 5 in the scan, not p + 3", games("1 2 3 4 | 1 5 5 / 5 4 5")
-    ),
+    "scan-gap-of-5": Mistake("compares p + 5 in the scan, not p + 3", games("1 4 3 2 | 1 4 / 2 2")),
     "depth-3": Mistake("looks three turns ahead", chain(4)),
     "depth-7": Mistake("keeps the easy version's seven layers", chain(8)),
     "depth-100": Mistake("looks 100 turns ahead", chain(101)),
@@ -81,7 +79,7 @@ CATALOGUE = {
     "adjacent-repeats-only": Mistake("sees only a repeat in the next turn", games("1 2 1 | 1 1")),
     "stale-border": Mistake("does not clear row n + 1", games("1 | 1 / 1", "2 | 1 1")),
     "ten-cells-a-value": Mistake(
-        "keeps the first ten cells of a value", games("1 2 | 2 2 2 2 / 2 2 2 2 / 2 2 1 3 / 3 3 3 2")
+        "keeps the first ten cells of a value", games("1 2 | 2 2 2 / 2 2 2 / 2 1 2 / 2 2 2")
     ),
     "packed-cells": Mistake("packs a cell as 1000 r + c", filled(1, 1, 1001, 2, last=1)),
     "1499-entries": Mistake("counts from 1 in an array of 1500", [([1] * 1500, [[1]])]),
