@@ -1,28 +1,26 @@
 """The board as text, or as much of it as fits. Colour only repeats what the marks say."""
 
+import numpy as np
+from numpy.typing import NDArray
 from rich.text import Text
 
 from subtangle._player import Player, player_of
-from subtangle._solver.position import Cell, Position, open_corner
+from subtangle._solver.position import Cell, Position, open_corner, tag_of
 
 STYLES = {Player.TSOVAK: "bold blue", Player.NAREK: "bold yellow"}
 
 _MOST_ROWS = 16
 
 
-def tag_of(turn: int) -> str:
-    """T1, N2, T3 and so on."""
-    return f"{player_of(turn)}{turn + 1}"
-
-
-def draw_board(position: Position, line: list[Cell], width: int) -> list[Text]:
-    """Lines of at most `width` characters, with the moves made and `line` marked."""
+def draw_board(
+    position: Position, line: list[Cell], winning: NDArray[np.intp], width: int
+) -> list[Text]:
+    """Lines of at most `width` characters, with the moves made, `line` and `winning` marked."""
     matrix, (top, left) = position.matrix, open_corner(position)
     turn_at = {cell: turn for turn, cell in enumerate([*position.moves, *line])}
     focus = line[0] if line else position.moves[-1] if position.moves else (0, 0)
     first_row = max(0, min(focus[0] - 1, len(matrix) - _MOST_ROWS))
     rows = range(len(matrix))[first_row : first_row + _MOST_ROWS]
-    winning = position.winning_moves()
     low, high = winning[:, 0].searchsorted([rows.start, rows.stop])
     winning = winning[low:high][abs(winning[low:high, 1] - focus[1]) < width]
     starred = set(map(tuple, winning.tolist()))

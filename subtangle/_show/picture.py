@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from subtangle._player import Player, player_of
-from subtangle._solver.position import Cell, Position, open_corner
+from subtangle._solver.position import Cell, Position, open_corner, tag_of
 from subtangle._text.errors import counted
 
 if TYPE_CHECKING:
@@ -163,7 +163,7 @@ def _draw_moves(
         colour = _COLOURS[player_of(turn)]
         offset = mark_size * (0.5 if labelled else 1.2)
         ax.annotate(
-            f"{player_of(turn)}{turn + first}",
+            tag_of(turn, first),
             tuple(points[turn]),
             (offset, offset),
             textcoords="offset points",

@@ -1,12 +1,15 @@
 """Why a position is won, in ASCII and counting from 1. Long lists are cut short."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
+import numpy as np
+from numpy.typing import NDArray
 from rich.text import Text
 
 from subtangle._player import Player, player_of
-from subtangle._show.board import STYLES, draw_board, tag_of
-from subtangle._solver.position import Cell, Position, cell_name
+from subtangle._show.board import STYLES, draw_board
+from subtangle._solver.position import Cell, Position, cell_name, tag_of
 from subtangle._text.errors import counted
 
 _MOST_LISTED = 6
@@ -16,18 +19,18 @@ _MOST_IN_LINE = 12
 def explanation(title: str, positions: Sequence[Position], width: int) -> Iterator[Text]:
     """Explains the last of `positions`, which start with the opening and follow the user's line."""
     position = positions[-1]
-    line = position.best_line()
-    after = f" after {counted(position.turn, 'move')}" if position.turn else ""
-    yield Text.assemble((f"{title}: ", "bold"), _name(position.winner), f" wins{after}.")
+    line, winning = position.best_line(), position.winning_moves()
+    played = f" after {counted(position.turn, 'move')}" if position.turn else ""
+    yield Text.assemble((f"{title}: ", "bold"), _name(position.winner), f" wins{played}.")
     yield _sequence(position, width)
-    yield from draw_board(position, line, width)
+    yield from draw_board(position, line, winning, width)
     yield Text()
     if position.turn:
         yield Text("Your line:")
-        for before, move in zip(positions, position.moves, strict=False):
-            yield _move(position, before.turn, move).append(_judgement(before, move))
+        for before, after in pairwise(positions):
+            yield _move(position, before.turn, after.moves[-1]).append(_judgement(before, after))
     if line:
-        yield from _choices(position)
+        yield from _choices(position, winning)
         yield from _best_line(position, line)
     yield _ending(position, [*position.moves, *line])
 
@@ -50,18 +53,18 @@ def _move(position: Position, turn: int, cell: Cell) -> Text:
     return Text.assemble(f"  {tag_of(turn)}  ", _name(player_of(turn)), taken)
 
 
-def _judgement(before: Position, move: Cell) -> str:
+def _judgement(before: Position, after: Position) -> str:
     if before.winner != before.to_move:
         return ": already lost."
-    if before.play(*move).winner == before.to_move:
+    if after.winner == before.to_move:
         return ": keeps the win."
     best = before.best_move()
     assert best is not None
     return f": throws the win away; {cell_name(best)} wins."
 
 
-def _choices(position: Position) -> Iterator[Text]:
-    mover, legal, winning = position.to_move, position.legal_moves(), position.winning_moves()
+def _choices(position: Position, winning: NDArray[np.intp]) -> Iterator[Text]:
+    mover, legal = position.to_move, position.legal_moves()
     choices = Text.assemble(_name(mover), f" has {counted(len(legal), 'legal move')}")
     if len(winning):
         cells = ", ".join(map(cell_name, winning[:_MOST_LISTED].tolist()))

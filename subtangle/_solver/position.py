@@ -178,3 +178,8 @@ def broken_rule(position: Position, cell: Cell, first: int = 0) -> str | None:
 
 def cell_name(cell: Cell, first: int = 1) -> str:
     return f"({cell[0] + first}, {cell[1] + first})"
+
+
+def tag_of(turn: int, first: int = 1) -> str:
+    """T1, N2, T3 and so on."""
+    return f"{player_of(turn)}{turn + first}"
