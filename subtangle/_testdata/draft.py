@@ -1,5 +1,6 @@
 """The raw material of the families: a forced chain of moves, with decoys around it."""
 
+from collections.abc import Sequence
 from math import isqrt
 from typing import NamedTuple
 
@@ -23,12 +24,13 @@ class Room(NamedTuple):
     winner: Player
     full: bool  # Use all of it.
 
-    def shape(self, dice: Dice) -> tuple[int, int]:
-        def size(most: int) -> int:
-            return most if self.full else max(dice.between(1, most), dice.between(1, most))
+    def size(self, dice: Dice, most: int) -> int:
+        """From 1 to `most`, and more often large than small."""
+        return most if self.full else max(dice.between(1, most), dice.between(1, most))
 
-        one = size(min(self.side, self.cells if self.full else isqrt(self.cells)))
-        other = size(min(self.side, self.cells // one))
+    def shape(self, dice: Dice) -> tuple[int, int]:
+        one = self.size(dice, min(self.side, self.cells if self.full else isqrt(self.cells)))
+        other = self.size(dice, min(self.side, self.cells // one))
         return (one, other) if dice.one_in(2) else (other, one)
 
 
@@ -43,7 +45,7 @@ class Draft:
         self.top_value = room.limits.top_value(*shape)
         # A game is decided by the turns before its first repeat, so more than this add no depth.
         most = min(*shape, room.length, self.top_value)
-        moves = most if room.full else max(dice.between(1, most), dice.between(1, most))
+        moves = room.size(dice, most)
         if (moves - spare) % 2 != (room.winner == Player.TSOVAK):
             moves += 1 if moves < most else -1
         extra = room.length if room.full else dice.choice([0, 0, 1, 2, room.length])
@@ -51,12 +53,9 @@ class Draft:
 
         rows, columns = (self._places(size, moves) for size in shape)
         self.chain = list(zip(rows, columns, strict=True))
-        # The latest turn on which each cell can be taken: the chain's cells above and left of it.
-        self.stage = np.minimum.outer(
-            np.searchsorted(rows, range(shape[0])), np.searchsorted(columns, range(shape[1]))
-        ).astype(np.int64)
         self.turns = np.full(shape, BLANK, np.int64)
-        self._scatter_dead_decoys(dice.choice([0, 1, 4, 8]))
+        if eighths := dice.choice([0, 1, 4, 8]):
+            self._scatter_dead_decoys(rows, columns, eighths)
         self.turns[rows, columns] = range(moves)
 
     def _places(self, size: int, count: int) -> list[int]:
@@ -69,12 +68,16 @@ class Draft:
             places[-1] = size - 1
         return places
 
-    def _scatter_dead_decoys(self, eighths: int) -> None:
+    def _scatter_dead_decoys(self, rows: list[int], columns: list[int], eighths: int) -> None:
         """Turns that come too late for their cells: a right solution must see past them."""
-        if eighths:
-            shape, later = self.turns.shape, self.length - 1 - self.stage
-            chosen = (self.dice.below(8, shape) < eighths) & (later > 0)
-            np.copyto(self.turns, self.stage + 1 + self.dice.below(later, shape), where=chosen)
+        shape = self.turns.shape
+        # The latest turn on which each cell can be taken: the chain's cells above and left of it.
+        stage = np.minimum.outer(
+            np.searchsorted(rows, range(shape[0])), np.searchsorted(columns, range(shape[1]))
+        ).astype(np.int64)
+        later = self.length - 1 - stage
+        chosen = (self.dice.below(8, shape) < eighths) & (later > 0)
+        np.copyto(self.turns, stage + 1 + self.dice.below(later, shape), where=chosen)
 
     def add_rivals(self) -> None:
         """Playable cells near the chain or anywhere, so that the players have choices."""
@@ -94,8 +97,12 @@ class Draft:
         """A value for each turn, all different as far as the limits allow."""
         dice, count = self.dice, min(self.length, self.top_value)
         top = count if dice.one_in(4) and not self.room.full else self.top_value
-        values = dice.sample(range(1, top + 1), count)
-        return values + [dice.choice(values) for _ in range(self.length - count)]
+        return self.values_from(range(1, top + 1), count)
+
+    def values_from(self, pool: Sequence[int], count: int) -> list[int]:
+        """`count` of the pool in random order, then repeats of those for the remaining turns."""
+        values = self.dice.sample(pool, count)
+        return values + [self.dice.choice(values) for _ in range(self.length - count)]
 
     def dressed(self, values: list[int]) -> Game:
         """The game with these values for its turns, and others in the blank cells."""

@@ -71,8 +71,7 @@ def extreme(dice: Dice, room: Room) -> Game:
     draft = Draft(dice, room, room.shape(dice), spare=1)
     top = draft.top_value
     ends = [top - k // 2 if k % 2 == 0 else 1 + k // 2 for k in range(min(draft.length, top))]
-    values = dice.sample(ends, len(ends))
-    values += [dice.choice(values) for _ in range(draft.length - len(values))]
+    values = draft.values_from(ends, len(ends))
     game = draft.dressed(values)
     if draft.chain:
         value = values[len(draft.chain) - 1]
