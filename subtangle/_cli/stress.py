@@ -97,13 +97,12 @@ def _read_given(file: str, encoding: str | None, limits: str) -> list[Game]:
 def _deliver(finding: Finding, command: list[str], again: list[str], save: str | None) -> None:
     """Save first and report whatever happens, so that neither failure loses the finding."""
     join = subprocess.list2cmdline if os.name == "nt" else shlex.join
-    text = judge_text(finding.smallest.games)
     ways = [join(again)]
     try:
         if save is not None:
             write_games(finding.smallest.games, save)
             ways.insert(0, f"{join(command)} < {join([save])}")
-        elif len(text) < 400 and os.name != "nt":
+        elif os.name != "nt" and len(text := judge_text(finding.smallest.games)) < 400:
             ways.insert(0, f"printf {text.decode()!r} | {join(command)}")
     finally:
         with output_console() as console:
