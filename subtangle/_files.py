@@ -22,9 +22,8 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
     except OSError as error:
         if error.errno is None:
             raise
-        raise OSError(
-            error.errno, error.strerror, os.fspath(path)
-        ) from error  # Not the draft's name.
+        # With the caller's name for the file, not the draft's.
+        raise OSError(error.errno, error.strerror, os.fspath(path)) from error
 
 
 @contextmanager
