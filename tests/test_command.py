@@ -1,9 +1,12 @@
 """`subtangle solve`, and what all commands share."""
 
 import os
+import select
 import shutil
 import subprocess
 import sys
+import threading
+import time
 
 import pytest
 from helpers import SAMPLE_TEXT, posix_only
@@ -127,6 +130,27 @@ def test_a_closed_pipe_ends_quietly(command):
     done = command(text=SAMPLE_TEXT, stdout=writing)
     os.close(writing)
     assert (done.returncode, done.err) == (141, "")
+
+
+@posix_only
+@pytest.mark.parametrize("arguments", [[], ["--encoding=ascii"]])
+def test_a_pause_in_a_non_blocking_pipe_is_not_its_end(command, arguments):
+    reading, writing = os.pipe()
+    os.set_blocking(reading, False)
+
+    def send_with_a_pause():
+        with open(writing, "wb", buffering=0) as pipe:
+            pipe.write(b"1\n1 1 1\n1\n1")
+            while select.select([reading], [], [], 0)[0]:
+                time.sleep(0.01)
+            time.sleep(0.2)
+            pipe.write(b"2\n")
+
+    sender = threading.Thread(target=send_with_a_pause, daemon=True)
+    sender.start()
+    assert command(*arguments, stdin=reading).out == "N\n"
+    sender.join()
+    os.close(reading)
 
 
 @posix_only

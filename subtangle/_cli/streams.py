@@ -25,6 +25,8 @@ def open_input(path: str, encoding: str | None = None) -> "IO[bytes] | IO[str]":
     except OSError as error:
         error.filename = "standard input" if path == "-" else path
         raise
+    if sys.platform != "win32":  # A pause in a non-blocking pipe would read as its end.
+        os.set_blocking(file.fileno(), True)
     if file.isatty():
         end = "Ctrl-Z and Enter" if os.name == "nt" else "Ctrl-D"
         say(f"reading the input from the terminal; end it with {end}, or see --help")
