@@ -31,6 +31,17 @@ def test_targets(tmp_path):
         write_games(GAMES, 1)
 
 
+def test_an_unbuffered_file_that_takes_a_little_at_a_time():
+    taken = io.BytesIO()
+
+    class Narrow(io.RawIOBase):
+        def write(self, piece):
+            return taken.write(piece[:3])
+
+    write_games(GAMES, Narrow())
+    assert taken.getvalue() == SAMPLE_TEXT
+
+
 @pytest.mark.parametrize("shape", [(1, 1), (3, 20_000), (20_000, 3)])
 def test_round_trip(shape):
     game = Game([-(2**31), 2**31 - 1], np.random.default_rng(0).integers(-(2**31), 2**31, shape))

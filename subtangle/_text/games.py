@@ -1,5 +1,6 @@
 """Judge text to and from `Game`s."""
 
+import io
 import os
 from collections.abc import Iterable, Iterator
 from itertools import starmap
@@ -49,7 +50,11 @@ def write_games(
         stream.flush()
         stream = stream.buffer
     for piece in pieces:
-        stream.write(piece.decode() if hasattr(stream, "encoding") else piece)
+        if isinstance(stream, io.RawIOBase):  # Unbuffered, so it may take only a part.
+            while piece:
+                piece = piece[stream.write(piece) :]
+        else:
+            stream.write(piece.decode() if hasattr(stream, "encoding") else piece)
 
 
 def judge_text(games: list[Game]) -> bytes:
