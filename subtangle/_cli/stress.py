@@ -104,6 +104,8 @@ def _deliver(finding: Finding, command: list[str], again: list[str], save: str |
             ways.insert(0, f"{join(command)} < {join([save])}")
         elif os.name != "nt" and len(text := judge_text(finding.smallest.games)) < 400:
             ways.insert(0, f"printf {text.decode()!r} | {join(command)}")
+    except OSError as error:
+        report_failure(error)
     finally:
         with output_console() as console:
             report(console, finding, ways)
