@@ -8,7 +8,7 @@ from subtangle._cli.streams import report_failure
 
 def main() -> int:
     """Run the command line and return its exit status."""
-    gc.freeze()  # Spares the exit a search for cycles among all that Python loaded at start.
+    gc.freeze()  # Spares the run a search for cycles among all that Python loaded at start.
     try:
         if len(sys.argv) == 1:  # The judge's way. Importing argparse takes as long as solving.
             from subtangle._cli.solve import run
@@ -19,6 +19,8 @@ def main() -> int:
         return run_arguments(sys.argv[1:])
     except (OSError, ValueError, ImportError, MemoryError, KeyboardInterrupt) as error:
         return report_failure(error)
+    finally:
+        gc.freeze()  # And spares the exit one among all that was imported since.
 
 
 if __name__ == "__main__":

@@ -71,6 +71,7 @@ def test_help(command):
         done = command(*arguments)
         assert done.returncode == 0
         assert "examples:\n  subtangle " in done.out
+        assert "None" not in done.out
 
 
 @pytest.mark.parametrize("name", compiled.KERNELS)

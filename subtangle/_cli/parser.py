@@ -67,6 +67,8 @@ class _Parser(argparse.ArgumentParser):
 
 
 def run_arguments(arguments: list[str]) -> int:
+    # The messages are all English, and searching for translations takes a tenth of Python's start.
+    vars(argparse)["_"] = lambda message: message
     first = arguments[0]
     if first in ("-h", "--help", "--version"):
         parser = _build(list(_COMMANDS))
