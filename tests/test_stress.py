@@ -8,11 +8,12 @@ import subprocess
 import sys
 import time
 
+import numpy as np
 import pytest
 from helpers import SAMPLE_TEXT, TOP, posix_only, text_of
 from wrong.catalogue import CATALOGUE, COMPILER, compile_solutions
 
-from subtangle import generate, read_games, solve, validate
+from subtangle import Game, generate, read_games, solve, validate
 from subtangle._stress.edits import count_numbers
 from subtangle._stress.judge import Failure, Verdict, judge
 from subtangle._stress.process import Outcome
@@ -82,6 +83,26 @@ def test_every_candidate_is_valid(limits, seed):
     assert not shrinker.shrink(seconds=-1)
     assert shrinker.shrink(seconds=600)
     assert count_numbers(shrinker.best.games) == 24  # a chain of four moves
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_values_that_collide_are_isolated_in_few_runs(seed):
+    """Until they are, the limit on values keeps the board large, and so each run slow."""
+    rng, modulus, large_runs = np.random.default_rng(seed), 1009, []
+    sequence = rng.choice(range(200, modulus), 100, replace=False).astype(np.int32)
+    matrix = rng.choice(sequence[1:], (100, 100))
+    matrix[-1, -1] = sequence[0] + 6 * modulus
+
+    def attempt(games):
+        large_runs.append(count_numbers(games) > 2 * modulus)
+        if any(solve(a % modulus, b % modulus) != solve(a, b) for a, b in games):
+            return Failure(Verdict.CRASH, games, [], Outcome(1, b"", b""))
+        return None
+
+    shrinker = Shrinker(attempt([Game(sequence, matrix)]), attempt, LIMITS["hard"])
+    assert shrinker.shrink(seconds=600)
+    assert count_numbers(shrinker.best.games) < 1.1 * modulus
+    assert sum(large_runs) < 120  # About 200 if each halving starts over.
 
 
 @pytest.mark.parametrize(

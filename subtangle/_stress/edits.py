@@ -37,6 +37,23 @@ def _without_moves(game: Game, part: slice) -> Game:
     )
 
 
+def _outliers(game: Game) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """The values above every rank, and as many unused ranks. The filler is neither."""
+    used = np.append(_used([game]), False)
+    used[_filler(game)] = True
+    top = np.count_nonzero(used)
+    return np.flatnonzero(used[top + 1 :]) + top + 1, np.flatnonzero(~used[1 : top + 1]) + 1
+
+
+def _lowered(game: Game, part: slice) -> Game:
+    """The same game with some values ranked, which isolates those that a bug depends on."""
+    outliers, unused = _outliers(game)
+    names = np.arange(len(_used([game])))
+    names[outliers[part]] = unused[: len(outliers[part])]
+    return _renamed(game, names)
+
+
+VALUES = Cut(lambda g: len(_outliers(g)[0]), _lowered)
 ENTRIES = Cut(lambda g: len(g.sequence), lambda g, p: Game(np.delete(g.sequence, p), g.matrix))
 ROWS = Cut(lambda g: g.matrix.shape[0], lambda g, p: Game(g.sequence, np.delete(g.matrix, p, 0)))
 COLUMNS = Cut(lambda g: g.matrix.shape[1], lambda g, p: Game(g.sequence, np.delete(g.matrix, p, 1)))
@@ -57,19 +74,20 @@ def ranked(games: list[Game]) -> list[Game]:
 
 
 def drawn_together(game: Game) -> Iterator[Game]:
-    """Values moved down to 1, with the gaps between them divided by a common factor.
+    """The two greatest values moved down, with the gap between them divided by a factor.
 
     A bug that confuses values some modulus apart needs that gap, but no multiple of it.
     """
-    used = _used([game])
-    used[_filler(game) :][:1] = False
-    values = np.flatnonzero(used)
-    gaps = values - values[0]
-    common = max(1, int(np.gcd.reduce(gaps)))
-    for factor in [*(f for f in range(64, 1, -1) if common % f == 0), 1]:
-        names = np.full(len(used), 2)
-        names[values] = 1 + gaps // factor
-        yield _renamed(game, names)
+    outliers, unused = _outliers(game)
+    values = np.setdiff1d(np.flatnonzero(_used([game])), _filler(game))
+    if len(outliers) in (1, 2) and len(values) > 1:
+        low, high = values[-2:]
+        names = np.arange(high + 1)
+        names[low] = min(low, unused[0])
+        for factor in range(64, 0, -1):
+            if (high - low) % factor == 0:
+                names[high] = names[low] + (high - low) // factor
+                yield _renamed(game, names)
 
 
 def fitted(game: Game, limits: Limits) -> Game:

@@ -10,7 +10,7 @@ from subtangle._stress.edits import complexity, count_numbers, fitted, ranked
 from subtangle._stress.judge import Failure
 from subtangle._testdata.limits import Limits
 
-_CUTS = (edits.ENTRIES, edits.ROWS, edits.COLUMNS, edits.MOVES, edits.CELLS)
+_CUTS = (edits.VALUES, edits.ENTRIES, edits.ROWS, edits.COLUMNS, edits.MOVES, edits.CELLS)
 
 
 class _OutOfTimeError(Exception):
@@ -52,7 +52,9 @@ class Shrinker:
         while self.best is before and pieces <= 4 * count_numbers(before.games):
             for case in range(len(before.games)):
                 for cut in _CUTS:
-                    self._sweep(case, cut, pieces, rank)
+                    helped = self._sweep(case, cut, pieces, rank)
+                    while helped:  # Starting over would retry every other cut for each halving.
+                        helped = any(self._sweep(case, cut, few, rank) for few in (1, 2, 4))
             pieces *= 2
         return self.best is not before
 
@@ -67,13 +69,14 @@ class Shrinker:
                 self._try(self.best.games[: part.start] + self.best.games[part.stop :])
             pieces *= 2
 
-    def _sweep(self, case: int, cut: edits.Cut, pieces: int, rank: bool) -> None:
-        count = cut.count(self.best.games[case])
+    def _sweep(self, case: int, cut: edits.Cut, pieces: int, rank: bool) -> bool:
+        before, count = self.best, cut.count(self.best.games[case])
         for part in _slices(count, pieces) if pieces <= 4 * count else ():
             games = self.best.games.copy()
             games[case] = cut.without(games[case], part)
             if all(array.size for array in games[case]) and not (rank and self._try(ranked(games))):
                 self._try(games)
+        return self.best is not before
 
     def _try(self, games: list[Game]) -> bool:
         if time.monotonic() > self._deadline:
