@@ -37,23 +37,23 @@ def _without_moves(game: Game, part: slice) -> Game:
     )
 
 
-def _outliers(game: Game) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+def _outliers(used: NDArray[np.bool_], filler: int) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
     """The values above every rank, and as many unused ranks. The filler is neither."""
-    used = np.append(_used([game]), False)
-    used[_filler(game)] = True
-    top = np.count_nonzero(used)
-    return np.flatnonzero(used[top + 1 :]) + top + 1, np.flatnonzero(~used[1 : top + 1]) + 1
+    taken = np.append(used, False)
+    taken[filler] = True
+    return _over_and_free(taken, int(np.count_nonzero(taken)))
 
 
 def _lowered(game: Game, part: slice) -> Game:
     """The same game with some values ranked, which isolates those that a bug depends on."""
-    outliers, unused = _outliers(game)
-    names = np.arange(len(_used([game])))
+    used = _used([game])
+    outliers, unused = _outliers(used, _filler(game))
+    names = np.arange(len(used))
     names[outliers[part]] = unused[: len(outliers[part])]
     return _renamed(game, names)
 
 
-VALUES = Cut(lambda g: len(_outliers(g)[0]), _lowered)
+VALUES = Cut(lambda g: len(_outliers(_used([g]), _filler(g))[0]), _lowered)
 ENTRIES = Cut(lambda g: len(g.sequence), lambda g, p: Game(np.delete(g.sequence, p), g.matrix))
 ROWS = Cut(lambda g: g.matrix.shape[0], lambda g, p: Game(g.sequence, np.delete(g.matrix, p, 0)))
 COLUMNS = Cut(lambda g: g.matrix.shape[1], lambda g, p: Game(g.sequence, np.delete(g.matrix, p, 1)))
@@ -78,8 +78,9 @@ def drawn_together(game: Game) -> Iterator[Game]:
 
     A bug that confuses values some modulus apart needs that gap, but no multiple of it.
     """
-    outliers, unused = _outliers(game)
-    values = np.setdiff1d(np.flatnonzero(_used([game])), _filler(game))
+    used, filler = _used([game]), _filler(game)
+    outliers, unused = _outliers(used, filler)
+    values = np.setdiff1d(np.flatnonzero(used), filler)
     if len(outliers) in (1, 2) and len(values) > 1:
         low, high = values[-2:]
         names = np.arange(high + 1)
@@ -95,10 +96,9 @@ def fitted(game: Game, limits: Limits) -> Game:
     top, used = limits.top_value(*game.matrix.shape), _used([game])
     if len(used) <= top + 1:
         return game
-    over = np.flatnonzero(used[top + 1 :]) + top + 1
-    free = top - np.flatnonzero(~used[top:0:-1])
+    over, free = _over_and_free(used, top)
     names = np.minimum(np.arange(len(used)), top)
-    names[over[: len(free)]] = free[: len(over)]
+    names[over[: len(free)]] = free[::-1][: len(over)]
     return _renamed(game, names)
 
 
@@ -117,6 +117,11 @@ def _used(games: list[Game]) -> NDArray[np.bool_]:
     used = np.zeros(int(values.max()) + 1, bool)
     used[values] = True
     return used
+
+
+def _over_and_free(used: NDArray[np.bool_], top: int) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """The used values above `top`, and the unused ones from 1 to `top`, both rising."""
+    return np.flatnonzero(used[top + 1 :]) + top + 1, np.flatnonzero(~used[1 : top + 1]) + 1
 
 
 def _renamed(game: Game, names: NDArray[np.intp]) -> Game:
