@@ -52,6 +52,15 @@ def command(tmp_path):
     return run
 
 
+@pytest.fixture
+def closed_pipe():
+    """The writing end of a pipe whose reader went away."""
+    reading, writing = os.pipe()
+    os.close(reading)
+    yield writing
+    os.close(writing)
+
+
 @pytest.fixture(scope="session")
 def hard_suite(tmp_path_factory):
     folder = tmp_path_factory.mktemp("suite")

@@ -125,11 +125,8 @@ def test_public_names():
 
 
 @posix_only
-def test_a_closed_pipe_ends_quietly(command):
-    reading, writing = os.pipe()
-    os.close(reading)
-    done = command(text=SAMPLE_TEXT, stdout=writing)
-    os.close(writing)
+def test_a_closed_pipe_ends_quietly(command, closed_pipe):
+    done = command(text=SAMPLE_TEXT, stdout=closed_pipe)
     assert (done.returncode, done.err) == (141, "")
 
 

@@ -130,11 +130,8 @@ def test_stress_on_a_full_disk(command, refused):
     assert "Input:\n1\n1 1 1\n1\n1\n" in done.out
 
 
-def test_a_failed_save_is_reported_though_nobody_reads_the_report(command):
-    reading, writing = os.pipe()
-    os.close(reading)
-    done = command("stress", "--seed=1", "--save=/dev/full", "--", "true", stdout=writing)
-    os.close(writing)
+def test_a_failed_save_is_reported_though_nobody_reads_the_report(command, closed_pipe):
+    done = command("stress", "--seed=1", "--save=/dev/full", "--", "true", stdout=closed_pipe)
     assert done.err == "subtangle: /dev/full: No space left on device\n"
 
 
