@@ -12,8 +12,8 @@ from subtangle._game import Game
 from subtangle._show.picture import FIGURE_SIZE, draw, require_matplotlib
 from subtangle._show.words import explanation
 from subtangle._solver.position import Cell, Position, analyze, broken_rule
-from subtangle._text.errors import counted
 from subtangle._text.games import read_games
+from subtangle._wording import counted
 
 _IMAGE_FORMATS = ("png", "svg", "pdf", "jpg", "jpeg")
 

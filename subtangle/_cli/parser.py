@@ -8,7 +8,7 @@ from subtangle import __version__
 from subtangle._cli import options
 from subtangle._cli.streams import BAD_USAGE
 from subtangle._core import compiled
-from subtangle._text.errors import printable
+from subtangle._wording import printable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

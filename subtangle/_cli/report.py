@@ -11,8 +11,8 @@ from subtangle._stress.edits import count_numbers
 from subtangle._stress.judge import Failure, Verdict
 from subtangle._stress.process import MOST_OUTPUT
 from subtangle._stress.search import Finding
-from subtangle._text.errors import counted, printable
 from subtangle._text.games import judge_text
+from subtangle._wording import counted, printable
 
 _MOST_NUMBERS_SHOWN = 500
 _MOST_ANSWERS_SHOWN = 20

@@ -5,7 +5,7 @@ import io
 import os
 import sys
 
-from subtangle._text.errors import printable
+from subtangle._wording import printable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

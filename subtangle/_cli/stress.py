@@ -22,8 +22,9 @@ from subtangle._game import Game
 from subtangle._stress.search import Ending, Finding, schedule, search
 from subtangle._testdata.limits import LIMITS
 from subtangle._testdata.validate import validate
-from subtangle._text.errors import InputError, counted
+from subtangle._text.errors import InputError
 from subtangle._text.games import judge_text, read_games, write_games
+from subtangle._wording import counted
 
 _FAILED = 1
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from subtangle._player import Player, player_of
 from subtangle._solver.position import Cell, Position, open_corner, tag_of
-from subtangle._text.errors import counted
+from subtangle._wording import counted
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -10,7 +10,7 @@ from rich.text import Text
 from subtangle._player import Player, player_of
 from subtangle._show.board import STYLES, draw_board
 from subtangle._solver.position import Cell, Position, cell_name, tag_of
-from subtangle._text.errors import counted
+from subtangle._wording import counted
 
 _MOST_LISTED = 6
 _MOST_IN_LINE = 12

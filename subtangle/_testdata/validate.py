@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING
 
 from subtangle._core import compiled
 from subtangle._testdata.limits import Limits, limits_named
-from subtangle._text.errors import InputError, counted, quote
+from subtangle._text.errors import InputError
 from subtangle._text.source import read_blocks
+from subtangle._wording import counted, quote
 
 if TYPE_CHECKING:
     from subtangle._text.source import Source

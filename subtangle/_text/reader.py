@@ -1,8 +1,9 @@
 """The judge's format: lenient about layout, strict about content. It needs no NumPy."""
 
 from subtangle._core import compiled
-from subtangle._text.errors import InputError, counted, quote
+from subtangle._text.errors import InputError
 from subtangle._text.source import read_blocks
+from subtangle._wording import counted, quote
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
