@@ -31,7 +31,13 @@ def kernel(request):
 
 
 @pytest.fixture
-def command(tmp_path):
+def temporary_folder(tmp_path_factory):
+    """The environment that gives a command a temporary folder of its own."""
+    return {"TMPDIR": str(tmp_path_factory.mktemp("temporary"))}
+
+
+@pytest.fixture
+def command(tmp_path, temporary_folder):
     """Runs `python -m subtangle` in an empty folder. `out` and `err` are its output as text."""
 
     def run(*arguments, text=b"", env=None, **options):
@@ -41,13 +47,21 @@ def command(tmp_path):
             [sys.executable, "-m", "subtangle", *map(str, arguments)],
             **{"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "timeout": 120} | options,
             cwd=tmp_path,
-            env=os.environ | (env or {}),
+            env=os.environ | temporary_folder | (env or {}),
         )
         done.out, done.err = (
             (stream or b"").decode().replace("\r\n", "\n") for stream in (done.stdout, done.stderr)
         )
         assert "Traceback" not in done.err
         return done
+
+    return run
+
+
+@pytest.fixture
+def stress(command):
+    def run(solution, *options, **more):
+        return command("stress", "--seed=1", "--timeout=20", *options, "--", *solution, **more)
 
     return run
 

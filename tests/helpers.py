@@ -4,6 +4,11 @@ import io
 import itertools
 import os
 import random
+import shutil
+import subprocess
+import sys
+import threading
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +20,10 @@ from subtangle import InputError, read_games, write_games
 TOP = Path(__file__).resolve().parent.parent
 
 posix_only = pytest.mark.skipif(os.name == "nt", reason="needs POSIX")
+
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
+
+RIGHT = [sys.executable, "-S", str(TOP / "tests" / "right" / "frontier.py")]
 
 # The samples of Codeforces 2005 E2 and E1.
 SAMPLE_TEXT = (
@@ -98,6 +107,51 @@ def text_of(*games):
     file = io.BytesIO()
     write_games(games, file)
     return file.getvalue()
+
+
+def needs(program):
+    return pytest.mark.skipif(not shutil.which(program), reason=f"needs {program}")
+
+
+def python(code):
+    """A solution that has read the number of cases into `t`."""
+    return [sys.executable, "-S", "-c", f"import os, sys, time; t = int(input()); {code}"]
+
+
+def right_after(code):
+    return [*RIGHT[:2], "-c", f"{code}\nexec(open({RIGHT[2]!r}).read())"]
+
+
+def reproductions(report, folder):
+    """Runs each line under "Reproduce" in a shell."""
+    lines = report.partition("\nReproduce:\n")[2].splitlines()
+    env = os.environ | {"TMPDIR": str(folder)}
+    options = {"shell": True, "cwd": folder, "env": env, "capture_output": True, "text": True}
+    return [subprocess.run(line, **options) for line in lines]
+
+
+@contextmanager
+def terminal():
+    """Yields a terminal, and the bytes shown on it, which are complete after the block.
+
+    It is read all the time, because a macOS terminal holds only 1,024 bytes.
+    """
+    screen, device = os.openpty()
+    shown = bytearray()
+
+    def watch():
+        with suppress(OSError):  # Linux ends a terminal's output with an error.
+            while block := os.read(screen, 4096):
+                shown.extend(block)
+
+    watcher = threading.Thread(target=watch)
+    watcher.start()
+    try:
+        yield device, shown
+    finally:
+        os.close(device)
+        watcher.join()
+        os.close(screen)
 
 
 class Trickle:

@@ -39,6 +39,8 @@ def test_python_examples(text):
 def test_shell_examples(text):
     if "--plot" in text:
         pytest.importorskip("matplotlib", reason="needs the plot extra")
+    if ".cpp" in text and not shutil.which("g++"):
+        pytest.skip("needs g++")
     path = os.pathsep.join([os.path.dirname(sys.executable), os.environ["PATH"]])
     for example in re.split(r"^\$ ", text, flags=re.M)[1:]:
         line, _, expected = example.partition("\n")
@@ -50,7 +52,9 @@ def test_shell_examples(text):
             stderr=subprocess.STDOUT,
             text=True,
         )
-        assert done.stdout.rstrip() == expected.rstrip(), line
+        # In an example, … stands for what differs from machine to machine.
+        pattern = re.escape(expected.rstrip()).replace("…", ".*")
+        assert re.fullmatch(pattern, done.stdout.rstrip()), f"{line}\n{done.stdout}"
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

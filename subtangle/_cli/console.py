@@ -1,10 +1,16 @@
 """Rich on the command's two output streams."""
 
-import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 from rich.console import Console
+
+from subtangle._cli.streams import is_terminal, open_messages
+from subtangle._wording import printable
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
 
 
 class _Console(Console):
@@ -19,18 +25,36 @@ def output_console() -> Iterator[Console]:
         yield _Console(file=file)
 
 
-@contextmanager
-def progress_bar(total: int) -> Iterator[Callable[[int, str], None]]:
-    """Yields `show(step, what)`. The bar is drawn on standard error, only on a terminal."""
-    if not (sys.stderr and sys.stderr.isatty()):  # Rich 14.0 ends a disabled bar with a blank line.
-        yield lambda step, what: None
-        return
-    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
+class ProgressBar:
+    def __init__(self, progress: "Progress | None" = None) -> None:
+        self._progress = progress
+        self._steps_done = -1
 
-    with Progress(
-        *(BarColumn(), MofNCompleteColumn(), TimeElapsedColumn(), "{task.description}"),
-        console=Console(stderr=True),
-        transient=True,
-    ) as progress:
-        task = progress.add_task("", total=total)
-        yield lambda step, what: progress.update(task, completed=step - 1, description=what)
+    def start_step(self, what: str) -> None:
+        self._steps_done += 1
+        self.describe(what)
+
+    def describe(self, what: str) -> None:
+        if self._progress:
+            [task] = self._progress.task_ids
+            self._progress.update(task, completed=self._steps_done, description=printable(what))
+
+
+@contextmanager
+def progress_bar(steps: int) -> Iterator[ProgressBar]:
+    """It is drawn on standard error, and only on a terminal."""
+    if not is_terminal(2):  # Disabling Rich's bar is not enough: 14.0 then prints a blank line.
+        yield ProgressBar()
+        return
+    from rich import progress
+
+    description = progress.TextColumn("{task.description}", markup=False)
+    columns = progress.BarColumn(), progress.MofNCompleteColumn(), progress.TimeElapsedColumn()
+    with (
+        open_messages() as messages,
+        progress.Progress(
+            *columns, description, console=Console(file=messages), transient=True
+        ) as bar,
+    ):
+        bar.add_task("", total=steps)
+        yield ProgressBar(bar)

@@ -85,11 +85,31 @@ def stress(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--timeout", type=_seconds, default=2.0, metavar="SECONDS", help="for a run (default: 2)"
     )
-    parser.add_argument("--input", dest="file", metavar="FILE", help="try this input first")
+    parser.add_argument(
+        "--memory", type=_positive, default=256, metavar="MB", help="at the peak (default: 256)"
+    )
+    parser.add_argument(
+        "--no-sanitize",
+        dest="sanitize",
+        action="store_false",
+        help="do not look for undefined behaviour in a C or C++ source",
+    )
+    parser.add_argument(
+        "--input",
+        dest="inputs",
+        action="append",
+        default=[],
+        metavar="PATH",
+        help="first try this file, or the .in files under this folder; may be repeated",
+    )
     _add_encoding(parser)
     parser.add_argument("--save", metavar="FILE", help="write the failing input here")
     parser.add_argument(
-        "command", nargs="+", metavar="COMMAND", help="the solution, after --; no shell runs it"
+        "command",
+        nargs="+",
+        metavar="COMMAND",
+        help="a C, C++, Java, Python or Rust source file; or after --, a program and its "
+        "arguments, which no shell runs",
     )
 
 

@@ -44,9 +44,9 @@ _COMMANDS = {
         "--exit-codes icpc < input.txt",
     ),
     "stress": (
-        "find a small input on which a solution fails",
-        "-- ./a.out",
-        "--limits easy --save failing.txt -- python3 solution.py",
+        "judge a solution as Codeforces would, and shrink any input that it fails",
+        "solution.cpp",
+        "--limits easy --save failing.txt solution.py",
         "--input rejected.txt -- ./a.out",
     ),
 }
@@ -79,14 +79,20 @@ def run_arguments(arguments: list[str]) -> int:
         if not first.startswith("-") and not os.path.exists(first):
             parser.error(f"'{first}' is neither a command ({', '.join(_COMMANDS)}) nor a file")
     given = vars(parser.parse_args(arguments))
-    status: int = import_module(f"subtangle._cli.{given.pop('name')}").run(**given)
+    module = import_module(f"subtangle._cli.{given.pop('name')}")
+    if hasattr(module, "Options"):
+        from subtangle._cli.signals import stopping_cleanly
+
+        with stopping_cleanly():
+            return int(module.run(module.Options(**given)))
+    status: int = module.run(**given)
     return status
 
 
 def _build(names: list[str]) -> _Parser:
     """With these commands only, since each costs start-up time."""
     parser = _Parser(
-        ["< input.txt", "explain input.txt", "stress -- ./a.out", "generate --help"],
+        ["< input.txt", "explain input.txt", "stress solution.cpp", "generate --help"],
         prog="subtangle",
         description="The Subtangle Game (Codeforces 2005 E1 and E2). The default command is solve.",
     )

@@ -12,11 +12,11 @@ from subtangle._testdata.suite import write_suite
 
 def run(folder: str, limits: str, layout: str, seed: int | None) -> int:
     batches = plan(LIMITS[limits], chosen_seed(seed), max_size=None, passes=3)
-    with progress_bar(len(batches)) as show:
+    with progress_bar(len(batches)) as bar:
 
         def shown() -> Iterator[Batch]:
-            for number, batch in enumerate(batches, 1):
-                show(number, batch.name)
+            for batch in batches:
+                bar.start_step(batch.name)
                 yield batch
 
         write_suite(Path(folder), shown(), layout)

@@ -1,7 +1,7 @@
 """Ways to make an input simpler. None of them raises l, n, m or the number of cases."""
 
-from collections.abc import Callable, Iterator
-from typing import NamedTuple
+from collections.abc import Iterator
+from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,55 +10,84 @@ from subtangle._game import Game
 from subtangle._solver.position import analyze
 from subtangle._testdata.limits import Limits
 
+_GREATEST_FACTOR = 64  # by which `drawn_together` divides a gap
 
-class Cut(NamedTuple):
+
+class Cut(Protocol):
     """A game has `count` parts of some kind, and `without` takes a slice of them away."""
 
-    count: Callable[[Game], int]
-    without: Callable[[Game, slice], Game]
+    def count(self, game: Game) -> int: ...
+    def without(self, game: Game, part: slice) -> Game: ...
 
 
-def _filler(game: Game) -> int:
-    """The least value that is not in the sequence."""
-    return min(set(range(1, len(game.sequence) + 2)) - set(game.sequence.tolist()))
+class LowerValues:
+    """Renames large values to small unused ones, which isolates those that a bug depends on."""
+
+    def count(self, game: Game) -> int:
+        return len(_outliers(_used([game]), _filler(game))[0])
+
+    def without(self, game: Game, part: slice) -> Game:
+        used = _used([game])
+        outliers, unused = _outliers(used, _filler(game))
+        names = np.arange(len(used))
+        names[outliers[part]] = unused[: len(outliers[part])]
+        return _renamed(game, names)
 
 
-def _blanked(game: Game, part: slice) -> Game:
-    matrix, filler = game.matrix.copy(), _filler(game)
-    matrix.flat[np.flatnonzero(matrix != filler)[part]] = filler
-    return Game(game.sequence, matrix)
+class DropEntries:
+    def count(self, game: Game) -> int:
+        return len(game.sequence)
+
+    def without(self, game: Game, part: slice) -> Game:
+        return Game(np.delete(game.sequence, part), game.matrix)
 
 
-def _without_moves(game: Game, part: slice) -> Game:
-    """A chain gets shorter only if its moves lose their rows, columns and entries together."""
-    rows, columns = np.array(analyze(*game).best_line(), int).reshape(-1, 2)[part].T
-    return Game(
-        np.delete(game.sequence, part), np.delete(np.delete(game.matrix, rows, 0), columns, 1)
-    )
+class DropLines:
+    """Drops rows, which are axis 0, or columns."""
+
+    def __init__(self, axis: int) -> None:
+        self._axis = axis
+
+    def count(self, game: Game) -> int:
+        return int(game.matrix.shape[self._axis])
+
+    def without(self, game: Game, part: slice) -> Game:
+        return Game(game.sequence, np.delete(game.matrix, part, self._axis))
 
 
-def _outliers(used: NDArray[np.bool_], filler: int) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-    """The values above every rank, and as many unused ranks. The filler is neither."""
-    taken = np.append(used, False)
-    taken[filler] = True
-    return _over_and_free(taken, int(np.count_nonzero(taken)))
+class DropMoves:
+    """Drops moves of the best line, each with its row, its column and its entry of the sequence.
+
+    Dropping any one of the three alone would break a chain instead of shortening it.
+    """
+
+    def count(self, game: Game) -> int:
+        return len(analyze(*game).best_line())
+
+    def without(self, game: Game, part: slice) -> Game:
+        rows, columns = np.array(analyze(*game).best_line(), int).reshape(-1, 2)[part].T
+        matrix = np.delete(np.delete(game.matrix, rows, 0), columns, 1)
+        return Game(np.delete(game.sequence, part), matrix)
 
 
-def _lowered(game: Game, part: slice) -> Game:
-    """The same game with some values ranked, which isolates those that a bug depends on."""
-    used = _used([game])
-    outliers, unused = _outliers(used, _filler(game))
-    names = np.arange(len(used))
-    names[outliers[part]] = unused[: len(outliers[part])]
-    return _renamed(game, names)
+class BlankCells:
+    def count(self, game: Game) -> int:
+        return int(np.count_nonzero(game.matrix != _filler(game)))
+
+    def without(self, game: Game, part: slice) -> Game:
+        matrix, filler = game.matrix.copy(), _filler(game)
+        matrix.flat[np.flatnonzero(matrix != filler)[part]] = filler
+        return Game(game.sequence, matrix)
 
 
-VALUES = Cut(lambda g: len(_outliers(_used([g]), _filler(g))[0]), _lowered)
-ENTRIES = Cut(lambda g: len(g.sequence), lambda g, p: Game(np.delete(g.sequence, p), g.matrix))
-ROWS = Cut(lambda g: g.matrix.shape[0], lambda g, p: Game(g.sequence, np.delete(g.matrix, p, 0)))
-COLUMNS = Cut(lambda g: g.matrix.shape[1], lambda g, p: Game(g.sequence, np.delete(g.matrix, p, 1)))
-MOVES = Cut(lambda g: len(analyze(*g).best_line()), _without_moves)
-CELLS = Cut(lambda g: int(np.count_nonzero(g.matrix != _filler(g))), _blanked)
+CUTS: tuple[Cut, ...] = (
+    LowerValues(),
+    DropEntries(),
+    DropLines(axis=0),
+    DropLines(axis=1),
+    DropMoves(),
+    BlankCells(),
+)
 
 
 def with_one_filler(game: Game) -> Game:
@@ -76,7 +105,8 @@ def ranked(games: list[Game]) -> list[Game]:
 def drawn_together(game: Game) -> Iterator[Game]:
     """The two greatest values moved down, with the gap between them divided by a factor.
 
-    A bug that confuses values some modulus apart needs that gap, but no multiple of it.
+    A hash table that confuses two values fails when their gap is a multiple of its modulus.
+    The modulus itself is then enough, and allows a smaller board.
     """
     used, filler = _used([game]), _filler(game)
     outliers, unused = _outliers(used, filler)
@@ -85,7 +115,7 @@ def drawn_together(game: Game) -> Iterator[Game]:
         low, high = values[-2:]
         names = np.arange(high + 1)
         names[low] = min(low, unused[0])
-        for factor in range(64, 0, -1):
+        for factor in range(_GREATEST_FACTOR, 0, -1):
             if (high - low) % factor == 0:
                 names[high] = names[low] + (high - low) // factor
                 yield _renamed(game, names)
@@ -107,12 +137,28 @@ def count_numbers(games: list[Game]) -> int:
 
 
 def complexity(games: list[Game]) -> tuple[int, int, int]:
-    """Every step of shrinking lowers this, so shrinking ends."""
+    """The numbers, the cells that are not blank, and the sum of the values, compared in that order.
+
+    Every step of shrinking lowers this, so shrinking ends.
+    """
     total = sum(int(array.sum(dtype=np.int64)) for game in games for array in game)
-    return count_numbers(games), sum(map(CELLS.count, games)), total
+    return count_numbers(games), sum(map(BlankCells().count, games)), total
+
+
+def _filler(game: Game) -> int:
+    """The value of a blank cell: the least that is not in the sequence."""
+    return min(set(range(1, len(game.sequence) + 2)) - set(game.sequence.tolist()))
+
+
+def _outliers(used: NDArray[np.bool_], filler: int) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """If k values are in use, the filler included: those above k, and the unused ones up to k."""
+    taken = np.append(used, False)
+    taken[filler] = True
+    return _over_and_free(taken, int(np.count_nonzero(taken)))
 
 
 def _used(games: list[Game]) -> NDArray[np.bool_]:
+    """For each value from 0 to the greatest, whether it occurs."""
     values = np.concatenate([array.ravel() for game in games for array in game])
     used = np.zeros(int(values.max()) + 1, bool)
     used[values] = True

@@ -1,86 +1,73 @@
-"""Running a program that may hang, flood its output or leave children behind."""
+"""Running programs, by way of a supervisor: a small process of its own that starts each one.
+
+There are two reasons for it. On Linux a child's peak memory starts at its parent's peak, and this
+process holds large games. And the supervisor ends its child however this process dies.
+"""
 
 import os
-import signal
+import pickle
 import subprocess
 import sys
 import tempfile
-from collections.abc import Sequence
-from contextlib import suppress
-from threading import Thread
-from typing import IO, NamedTuple
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
 
-MOST_OUTPUT = 1 << 20
-_KEPT_ERRORS = 1 << 12
+from subtangle._stress.run import Allowance, Outcome, Program
 
-
-class Outcome(NamedTuple):
-    status: int | None  # None if it ran out of time
-    output: bytes  # longer than MOST_OUTPUT if it was stopped for that
-    errors: bytes  # the end of its standard error
+# The supervisor gets this process's import path, so that both run the same subtangle.
+_SERVE = (
+    "import sys; sys.path[:] = sys.argv[1:]; import subtangle._stress.supervisor as s; s.serve()"
+)
 
 
-def run_program(command: Sequence[str], text: bytes, timeout: float) -> Outcome:
-    """Run without a shell, on a real file, because solutions may seek in or map their input."""
-    output, errors = bytearray(), bytearray()
-    process = _start(command, text)
+class Runner:
+    """Runs one program at a time. `folder` is a temporary place to build and run in."""
 
-    def keep_start(pipe: IO[bytes]) -> None:
-        with pipe:
-            while block := pipe.read(1 << 16):
-                output.extend(block)
-                if len(output) > MOST_OUTPUT:
-                    _end_group(process)
-                    break
+    def __init__(self, supervisor: "subprocess.Popen[bytes]", scratch: Path) -> None:
+        self._supervisor = supervisor
+        self._input = scratch / "input"
+        self.folder = scratch / "build"
+        self.folder.mkdir()
 
-    def keep_end(pipe: IO[bytes]) -> None:
-        with pipe:
-            while block := pipe.read(1 << 16):
-                errors[:] = (errors + block)[-_KEPT_ERRORS:]
-
-    readers = [
-        Thread(target=keep_start, args=[process.stdout], daemon=True),
-        Thread(target=keep_end, args=[process.stderr], daemon=True),
-    ]
-    status = None
-    try:
-        for reader in readers:
-            reader.start()
-        with suppress(subprocess.TimeoutExpired):
-            status = process.wait(timeout)
-    finally:
-        _end_group(process)
-        process.wait()
-    for reader in readers:
-        reader.join(1)  # A child that left the group may hold the pipe open for ever.
-    return Outcome(status, bytes(output), bytes(errors))
-
-
-def _start(command: Sequence[str], text: bytes) -> "subprocess.Popen[bytes]":
-    with tempfile.TemporaryFile() as file:
-        file.write(text)
-        file.seek(0)
+    def run(self, program: Program, text: bytes, allowance: Allowance) -> Outcome:
+        """`text` is given as a real file, because solutions may seek in or map their input."""
+        requests, replies = self._supervisor.stdin, self._supervisor.stdout
+        assert requests is not None
+        assert replies is not None
+        self._input.write_bytes(text)
         try:
-            return subprocess.Popen(
-                command,
-                bufsize=0,
-                stdin=file,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.PIPE,
-                start_new_session=True,  # A group of its own. Windows ignores this.
-            )
-        except OSError as error:
+            pickle.dump((program, os.fspath(self._input), allowance), requests)
+            requests.flush()
+            reply: Outcome | OSError = pickle.load(replies)
+        except (OSError, EOFError) as error:
+            raise OSError("the process that supervises the solution was ended") from error
+        if isinstance(reply, OSError):
             raise OSError(
-                f"cannot run '{command[0]}': {error.strerror}; give a program and its arguments "
-                "as separate words, like ./a.out or python3 solution.py"
-            ) from error
+                f"cannot run '{program.command[0]}': {reply.strerror}; give a source file, or a "
+                "program and its arguments as separate words, like ./a.out or python3 solution.py"
+            ) from reply
+        return reply
 
 
-def _end_group(process: "subprocess.Popen[bytes]") -> None:
+@contextmanager
+def open_runner() -> Iterator[Runner]:
+    """When the block ends, all that it started has ended too, and its files are gone."""
+    # The supervisor is kept from the terminal's signals, so that it lives to clean up.
     if sys.platform == "win32":
-        if process.poll() is None:  # taskkill finds the children through their live parent.
-            subprocess.run(["taskkill", "/F", "/T", "/PID", str(process.pid)], capture_output=True)
+        flags = subprocess.CREATE_NEW_PROCESS_GROUP
     else:
-        with suppress(ProcessLookupError, PermissionError):  # macOS refuses a group of zombies.
-            os.killpg(process.pid, signal.SIGKILL)
-    process.kill()
+        flags = 0
+    with tempfile.TemporaryDirectory(prefix="subtangle-", ignore_cleanup_errors=True) as scratch:
+        supervisor = subprocess.Popen(
+            [sys.executable, "-P", "-c", _SERVE, *sys.path],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            start_new_session=True,
+            creationflags=flags,
+        )
+        try:
+            yield Runner(supervisor, Path(scratch).resolve())
+        finally:
+            with suppress(OSError):
+                supervisor.communicate()  # The end of its input tells it to stop.

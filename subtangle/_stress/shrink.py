@@ -6,11 +6,14 @@ from collections.abc import Callable, Iterator
 
 from subtangle._game import Game
 from subtangle._stress import edits
-from subtangle._stress.edits import complexity, count_numbers, fitted, ranked
-from subtangle._stress.judge import Failure
+from subtangle._stress.edits import CUTS, Cut, complexity, count_numbers, fitted, ranked
+from subtangle._stress.judge import Trial
 from subtangle._testdata.limits import Limits
 
-_CUTS = (edits.VALUES, edits.ENTRIES, edits.ROWS, edits.COLUMNS, edits.MOVES, edits.CELLS)
+_CASES_TRIED_ALONE = 3  # the smallest of those that got a wrong answer
+# Slices are a power of two long, so asking for this many pieces a part is sure to reach length 1.
+_MOST_PIECES_PER_PART = 4
+_PIECES_AFTER_SUCCESS = (1, 2, 4)  # the whole, halves and quarters
 
 
 class _OutOfTimeError(Exception):
@@ -18,12 +21,16 @@ class _OutOfTimeError(Exception):
 
 
 class Shrinker:
-    """`best` is always the simplest input known to earn the first failure's verdict."""
+    """`best` is always the simplest input known to earn the first failure's verdict.
+
+    `attempt` is only called with inputs that are within the limits and simpler than `best`.
+    """
 
     def __init__(
-        self, failure: Failure, attempt: Callable[[list[Game]], Failure | None], limits: Limits
+        self, failure: Trial, attempt: Callable[[list[Game]], Trial], limits: Limits
     ) -> None:
         self.best = failure
+        self._best_complexity = complexity(failure.games)
         self._attempt = attempt
         self._limits = limits
         self._tried: set[bytes] = set()
@@ -33,45 +40,62 @@ class Shrinker:
         """Say whether a fixed point was reached in time."""
         self._deadline = time.monotonic() + seconds
         try:
-            while self._improve():
-                pass
+            while True:
+                self._isolate_a_case()
+                self._drop_cases()
+                values_matter = self._rename_values()
+                if not self._cut_parts(rank=not values_matter):
+                    return True
         except _OutOfTimeError:
             return False
-        return True
 
-    def _improve(self) -> bool:
-        """Make edits, from coarse to fine, until some size of edit has helped."""
-        self._drop_cases()
-        self._try([edits.with_one_filler(game) for game in self.best.games])
-        self._try(ranked(self.best.games))
-        # A bug that depends on the values themselves does not survive that renaming.
-        rank = ranked(self.best.games) == self.best.games
-        if not rank and len(self.best.games) == 1:
-            any(self._try([game]) for game in edits.drawn_together(self.best.games[0]))
-        before, pieces = self.best, 1
-        while self.best is before and pieces <= 4 * count_numbers(before.games):
-            for case in range(len(before.games)):
-                for cut in _CUTS:
-                    helped = self._sweep(case, cut, pieces, rank)
-                    while helped:  # Starting over would retry every other cut for each halving.
-                        helped = any(self._sweep(case, cut, few, rank) for few in (1, 2, 4))
-            pieces *= 2
-        return self.best is not before
+    def _isolate_a_case(self) -> None:
+        suspects = [[self.best.games[at]] for at in self.best.wrong_cases()]
+        for alone in sorted(suspects, key=count_numbers)[:_CASES_TRIED_ALONE]:
+            if self._try(alone):
+                return
 
     def _drop_cases(self) -> None:
-        games = self.best.games
-        suspects = sorted(([games[at]] for at in self.best.wrong_cases()), key=count_numbers)
-        any(self._try(alone) for alone in suspects[:3])
-        # What fails only in company, through state left over, loses its company bit by bit.
+        """A case may fail only after others, through state that they leave. Keep just those."""
         pieces = 2
         while pieces <= 2 * len(self.best.games):
             for part in _slices(len(self.best.games), pieces):
                 self._try(self.best.games[: part.start] + self.best.games[part.stop :])
             pieces *= 2
 
-    def _sweep(self, case: int, cut: edits.Cut, pieces: int, rank: bool) -> bool:
+    def _rename_values(self) -> bool:
+        """Make the values few and small. Say whether the bug depends on what they are."""
+        self._try([edits.with_one_filler(game) for game in self.best.games])
+        self._try(ranked(self.best.games))
+        values_matter = ranked(self.best.games) != self.best.games
+        if values_matter and len(self.best.games) == 1:
+            for game in edits.drawn_together(self.best.games[0]):
+                if self._try([game]):
+                    break
+        return values_matter
+
+    def _cut_parts(self, rank: bool) -> bool:
+        """Try every cut with ever smaller slices, until some size helps. Say whether one did."""
+        before, pieces = self.best, 1
+        while self.best is before and pieces <= _MOST_PIECES_PER_PART * count_numbers(before.games):
+            for case in range(len(before.games)):
+                for cut in CUTS:
+                    helped = self._sweep(case, cut, pieces, rank)
+                    # Stay with a cut that helps. Starting over would retry every other cut
+                    # for each halving of the board.
+                    while helped:
+                        helped = any(
+                            self._sweep(case, cut, few, rank) for few in _PIECES_AFTER_SUCCESS
+                        )
+            pieces *= 2
+        return self.best is not before
+
+    def _sweep(self, case: int, cut: Cut, pieces: int, rank: bool) -> bool:
+        """Try to do without each slice in turn. With `rank`, first try it with values ranked."""
         before, count = self.best, cut.count(self.best.games[case])
-        for part in _slices(count, pieces) if pieces <= 4 * count else ():
+        if pieces > _MOST_PIECES_PER_PART * count:
+            return False
+        for part in _slices(count, pieces):
             games = self.best.games.copy()
             games[case] = cut.without(games[case], part)
             if all(array.size for array in games[case]) and not (rank and self._try(ranked(games))):
@@ -82,23 +106,29 @@ class Shrinker:
         if time.monotonic() > self._deadline:
             raise _OutOfTimeError
         games = [fitted(game, self._limits) for game in games]
-        if not games or complexity(games) >= complexity(self.best.games):
+        if not games or (measure := complexity(games)) >= self._best_complexity:
             return False
-        key = hashlib.sha256()
-        for sequence, matrix in games:
-            key.update(
-                b"%a" % ((len(sequence), matrix.shape),) + sequence.tobytes() + matrix.tobytes()
-            )
-        if key.digest() in self._tried:
+        if (key := _fingerprint(games)) in self._tried:
             return False
-        self._tried.add(key.digest())
-        failure = self._attempt(games)
-        if failure and failure.verdict == self.best.verdict:
-            self.best = failure
-        return self.best is failure
+        self._tried.add(key)
+        trial = self._attempt(games)
+        if trial.verdict == self.best.verdict:
+            self.best, self._best_complexity = trial, measure
+        return self.best is trial
+
+
+def _fingerprint(games: list[Game]) -> bytes:
+    key = hashlib.sha256()
+    for sequence, matrix in games:
+        key.update(b"%d %d %d " % (len(sequence), *matrix.shape))
+        key.update(sequence.tobytes() + matrix.tobytes())
+    return key.digest()
 
 
 def _slices(count: int, pieces: int) -> Iterator[slice]:
-    """About so many pieces, the last first. A power of two long, they keep a chain's winner."""
+    """About so many pieces of `count` parts, the last first.
+
+    Their length is a power of two. Dropping an even number of a chain's moves keeps its winner.
+    """
     size = 1 << max(0, (count // pieces).bit_length() - 1)
     return (slice(max(0, stop - size), stop) for stop in range(count, 0, -size))

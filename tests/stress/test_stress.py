@@ -1,108 +1,42 @@
-"""`subtangle stress`, on solutions that are wrong, slow or rude."""
+"""`subtangle stress -- COMMAND`: its verdicts, its report and its inputs."""
 
-import io
-import os
-import shutil
-import signal
-import subprocess
+import re
 import sys
-import time
+from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import SAMPLE_TEXT, TOP, posix_only, text_of
-from wrong.catalogue import CATALOGUE, COMPILER, compile_solutions
+from helpers import (
+    RIGHT,
+    SAMPLE_TEXT,
+    linux_only,
+    posix_only,
+    python,
+    reproductions,
+    right_after,
+    terminal,
+    text_of,
+)
 
-from subtangle import Game, generate, read_games, solve, validate
-from subtangle._stress.edits import count_numbers
-from subtangle._stress.judge import Failure, Verdict, judge
-from subtangle._stress.process import Outcome
-from subtangle._stress.shrink import Shrinker
-from subtangle._testdata.limits import LIMITS
+from subtangle import read_games
 
-RIGHT = [sys.executable, "-S", str(TOP / "bench" / "two_tables.py")]
-QUICK = [name for name, mistake in CATALOGUE.items() if mistake.numbers <= 100]
-
-
-def python(code):
-    return [sys.executable, "-S", "-c", f"import os, sys, time; t = int(input()); {code}"]
-
-
-@pytest.fixture
-def stress(command):
-    def run(solution, *options, **more):
-        return command("stress", "--seed=1", "--timeout=20", *options, "--", *solution, **more)
-
-    return run
-
-
-@pytest.fixture(scope="module")
-def solutions(tmp_path_factory):
-    if not shutil.which(COMPILER):
-        pytest.skip("needs a C++ compiler")
-    return compile_solutions(tmp_path_factory.mktemp("wrong"))
+ALWAYS_N = python(r"print('N\n' * t)")
 
 
 def test_a_right_solution_passes(stress):
     done = stress(RIGHT, "--limits=easy", "--max-size=2", "--rounds=100")
-    assert (done.returncode, done.out, done.err) == (0, "Passed 100 rounds (seed 1).\n", "")
+    assert (done.returncode, done.err) == (0, "")
+    assert done.out.startswith("Passed 100 rounds (seed 1).\nSlowest run: ")
 
 
-@pytest.mark.parametrize("name", CATALOGUE)
-def test_the_recorded_inputs_are_valid_and_fail(solutions, name):
-    text = text_of(*CATALOGUE[name].smallest)
-    validate(io.BytesIO(text))
-    games = list(read_games(io.BytesIO(text)))
-    assert judge([solutions, name], games, 60)
-    assert not judge([solutions, "right"], games, 60)
-
-
-@pytest.mark.parametrize("name", QUICK)
-def test_the_catalogue_is_caught_and_shrunk(stress, solutions, hard_suite, tmp_path, name):
-    assert stress([solutions, name], "--save=found.txt").returncode == 1
-    validate(tmp_path / "found.txt")
-    found = list(read_games(tmp_path / "found.txt"))
-    assert judge([solutions, name], found, 20)
-    assert count_numbers(found) <= 2 * CATALOGUE[name].numbers
-    assert len(found) == len(CATALOGUE[name].smallest)
-    inputs = sorted(hard_suite.glob("*.in"))
-    assert any(judge([solutions, name], list(read_games(path)), 60) for path in inputs)
-
-
-@pytest.mark.parametrize("limits", LIMITS)
-@pytest.mark.parametrize("seed", range(5))
-def test_every_candidate_is_valid(limits, seed):
-    def attempt(games):
-        validate(io.BytesIO(text_of(*games)), limits=limits)
-        if any(solve(a[:3], b) != solve(a, b) for a, b in games):
-            return Failure(Verdict.CRASH, games, [], Outcome(1, b"", b""))
-        return None
-
-    start = attempt(generate(seed=seed, limits=limits, family="chain", max_size=14))
-    shrinker = Shrinker(start, attempt, LIMITS[limits])
-    assert not shrinker.shrink(seconds=-1)
-    assert shrinker.shrink(seconds=600)
-    assert count_numbers(shrinker.best.games) == 24  # a chain of four moves
-
-
-@pytest.mark.parametrize("seed", range(5))
-def test_values_that_collide_are_isolated_in_few_runs(seed):
-    """Until they are, the limit on values keeps the board large, and so each run slow."""
-    rng, modulus, large_runs = np.random.default_rng(seed), 1009, []
-    sequence = rng.choice(range(200, modulus), 100, replace=False).astype(np.int32)
-    matrix = rng.choice(sequence[1:], (100, 100))
-    matrix[-1, -1] = sequence[0] + 6 * modulus
-
-    def attempt(games):
-        large_runs.append(count_numbers(games) > 2 * modulus)
-        if any(solve(a % modulus, b % modulus) != solve(a, b) for a, b in games):
-            return Failure(Verdict.CRASH, games, [], Outcome(1, b"", b""))
-        return None
-
-    shrinker = Shrinker(attempt([Game(sequence, matrix)]), attempt, LIMITS["hard"])
-    assert shrinker.shrink(seconds=600)
-    assert count_numbers(shrinker.best.games) < 1.1 * modulus
-    assert sum(large_runs) < 120  # About 200 if each halving starts over.
+def test_a_pass_names_its_worst_rounds(stress):
+    greedy_once = (
+        "import os, time; open('runs', 'a').write('x'); run = os.path.getsize('runs')\n"
+        "held = b'x' * (run == 2) * (100 << 20); time.sleep(2 * (run == 3))"
+    )
+    out = stress(right_after(greedy_once), "--rounds=4").out
+    assert re.search(r"Slowest run: \d+\.\d\d s of 20 s, in round 3 \(exhaustive\)", out)
+    assert re.search(r"Highest peak: 1[0-3]\d MB of 256 MB, in round 2 \(traps\)", out)
 
 
 @pytest.mark.parametrize(
@@ -110,12 +44,14 @@ def test_values_that_collide_are_isolated_in_few_runs(seed):
     [
         (r"print('N \r\n' * t)", "Wrong answer in round 1"),
         ("print('T')", "Wrong number of answers (1 for 2 cases)"),
+        (r"print('debug 1\nT')", "Actual:\ndebug 1\nT\n"),
         ("pass", "Actual:\n(nothing)"),
         ("sys.exit(3)", "Crash (exit status 3)"),
         pytest.param("os.kill(os.getpid(), 9)", "Crash (SIGKILL)", marks=posix_only),
         ("[print('T' * 999) for _ in iter(int, 1)]", "Too much output (over 1,048,576 bytes)"),
         (r"print('\x1b[2J[bold]\n' * t)", r"\x1b[2J[bold]"),
         (r"sys.stderr.write('x\n' * 10**6 + '\x07bell'); sys.exit(1)", "x\n\\x07bell"),
+        ("f = lambda: f(); f()", "RecursionError: maximum recursion depth exceeded"),
     ],
 )
 def test_verdicts(stress, code, words):
@@ -124,42 +60,89 @@ def test_verdicts(stress, code, words):
     assert words in done.out
     assert done.out.replace("\n", "").isprintable()
     assert len(done.out) < 3000
+    assert ("Why:" in done.out) == done.out.startswith("Wrong answer")
+    assert "Likely cause" not in done.out
+    assert "--limits easy" not in done.out
+
+
+if sys.platform == "win32":
+
+    @pytest.mark.parametrize(
+        ("status", "name"), [(0xC0000005, "access violation"), (0xC00000FD, "stack overflow")]
+    )
+    def test_the_common_crashes_of_windows_have_names(stress, status, name):
+        assert f"Crash ({name})" in stress(python(f"os._exit({status - 2**32})")).out
 
 
 def test_letter_case(stress, tmp_path):
-    source = (TOP / "bench" / "two_tables.py").read_text()
-    (tmp_path / "lower.py").write_text(source.replace('"T"', '"t"'))
+    (tmp_path / "lower.py").write_text(Path(RIGHT[2]).read_text().replace('"T"', '"t"'))
     assert "wrong letter case" in stress([sys.executable, "-S", "lower.py"]).out
 
 
+def test_a_byte_order_mark_before_the_answers(stress):
+    marked = right_after(r"import os; os.write(1, b'\xef\xbb\xbf')")
+    assert stress(marked, "--rounds=2").returncode == 0
+
+
+def test_a_short_peak_of_memory_is_a_verdict(stress):
+    spike = right_after("len(b'x' * (300 << 20))")
+    done = stress(spike, "--rounds=1")
+    assert done.returncode == 1
+    assert re.match(r"Too much memory \(3[0-3]\d MB; the limit is 256 MB\) in round 1", done.out)
+    assert "That round has 3 cases, the largest with l = 2, a 2 x 4 board" in done.out
+    assert stress(spike, "--rounds=1", "--memory=400").returncode == 0
+
+
+@pytest.mark.parametrize(
+    "wrapper", [[], pytest.param(["sh", "-c", '"$@"; :', "sh"], marks=posix_only)]
+)
+def test_a_runaway_is_stopped(stress, wrapper):
+    out = stress([*wrapper, *python("held = [b'x' * 2**20 for _ in range(13_000)]")]).out
+    assert int(re.search(r"stopped at ([\d,]+) MB", out)[1].replace(",", "")) < 2000
+
+
+def test_the_games_that_stress_holds_do_not_count_as_the_solutions_memory(stress, tmp_path):
+    (tmp_path / "large.txt").write_bytes(text_of(([1], np.full((1500, 1500), 10**6))))
+    assert (
+        stress(python("print('N')"), "--input=large.txt", "--rounds=1", "--memory=30").returncode
+        == 0
+    )
+
+
+@linux_only
+def test_the_stack_is_the_judges(stress, tmp_path):
+    out = stress(python("import resource as r; sys.exit(str(r.getrlimit(r.RLIMIT_STACK)[0]))")).out
+    assert "Its standard error:\n268435456\n" in out
+    assert reproductions(out, tmp_path)[0].stderr == "268435456\n"
+
+
 @posix_only
-def test_the_report_reproduces_the_failure(stress, command, tmp_path):
-    out = stress(python(r"print('N\n' * t)")).out
+def test_the_report_reproduces_the_failure(stress, tmp_path):
+    out = stress(python(r"print('N\n' * t * (os.fstat(0).st_size > 0))")).out
     assert (
         "Input:\n1\n1 1 1\n1\n1\n\nExpected:\nT\n\nActual:\nN\n\nWhy:\nCase 1: Tsovak wins." in out
     )
-    piped, again = out.splitlines()[-2:]
-    assert subprocess.check_output(piped, shell=True).split() == [b"N"]
-    again = again.replace("subtangle", f'"{sys.executable}" -m subtangle', 1)
-    assert (
-        subprocess.run(again, shell=True, capture_output=True, cwd=tmp_path).stdout.decode() == out
+    direct, again = reproductions(out, tmp_path)
+    assert (direct.stdout.split(), again.stdout) == (["N"], out)
+
+
+@pytest.mark.parametrize("options", [[], ["--save=a b.txt"]])
+def test_a_large_failure_is_saved(stress, tmp_path, temporary_folder, options):
+    (tmp_path / "in.txt").write_bytes(text_of(([1], np.ones((1, 600), int))))
+    (tmp_path / "wrong.py").write_text(
+        Path(RIGHT[2]).read_text().replace("if frontier[0]", "if 0 < frontier[0] <= 512")
     )
+    out = stress([*RIGHT[:2], "wrong.py"], "--input=in.txt", *options).out
+    saved = Path(re.search("saved in (.*)", out)[1])
+    assert saved.parent.samefile(tmp_path if options else temporary_folder["TMPDIR"])
+    assert [matrix.shape for _, matrix in read_games(saved)] == [(1, 513)]
+    assert "too large to show" in out
+    assert "If the solution is for E1, add --limits easy" in out
+    assert reproductions(out, tmp_path)[0].stdout == "N\n"
 
 
-def test_standard_input_is_a_real_file(stress):
-    assert "(exit status 7)" in stress(python("sys.exit(6 + (os.fstat(0).st_size > 0))")).out
-
-
-@posix_only
-def test_a_time_out_ends_the_whole_group(stress, tmp_path):
-    (tmp_path / "in.txt").write_text("1 1 1 1 1 1")
-    os.mkfifo(tmp_path / "alive")
-    watcher = os.open(tmp_path / "alive", os.O_RDONLY | os.O_NONBLOCK)
-    script = "exec 3>alive; echo up >&3; sleep 100 & sleep 100"
-    assert "Time-out" in stress(["sh", "-c", script], "--timeout=0.5", "--input=in.txt").out
-    assert os.read(watcher, 99).startswith(b"up")
-    assert os.read(watcher, 99) == b""  # With a writer alive, this would raise.
-    os.close(watcher)
+def test_a_solution_that_never_reads(stress):
+    assert "never read standard input" in stress([sys.executable, "-c", "open('input.txt')"]).out
 
 
 def test_a_failure_that_does_not_repeat(stress):
@@ -169,38 +152,41 @@ def test_a_failure_that_does_not_repeat(stress):
     assert "flaky" in done.out
 
 
-@posix_only
-def test_ctrl_c_keeps_the_smallest_failure(tmp_path):
-    solution = python("t > 1 or (open('stuck', 'w'), time.sleep(100)); sys.exit(1)")
-    options = ["--timeout=100", "--save=found.txt"]
-    with subprocess.Popen(
-        [sys.executable, "-m", "subtangle", "stress", *options, "--", *solution],
-        cwd=tmp_path,
-        stdout=subprocess.PIPE,
-    ) as process:
-        while not (tmp_path / "stuck").exists() and process.poll() is None:
-            time.sleep(0.02)
-        process.send_signal(signal.SIGINT)
-        assert b"interrupted" in process.stdout.read()
-    assert process.returncode == 130
-    assert len(list(read_games(tmp_path / "found.txt"))) == 2
-
-
 def test_starting_from_a_file(stress, tmp_path):
     (tmp_path / "in.txt").write_text(SAMPLE_TEXT.decode().replace("\n", " "), "utf-16")
-    done = stress(python(r"print('N\n' * t)"), "--input=in.txt", "--encoding=utf-16")
+    done = stress(ALWAYS_N, "--input=in.txt", "--encoding=utf-16")
     assert "Wrong answer in round 1 (your input).\nShrunk from 38 numbers to 6;" in done.out
+
+
+def test_every_input_is_a_round(stress, tmp_path):
+    (tmp_path / "tests" / "b").mkdir(parents=True)
+    for name, text in {
+        "first.txt": "1 1 1 2 1 2 2",
+        "tests/a.in": "1 1 1 2 1 2 2",
+        "tests/a.out": "N",
+        "tests/b/[c].in": "1 1 1 1 1 1",
+        "tests/c.in": "1 1 1 1 1 1",
+    }.items():
+        (tmp_path / name).write_text(text)
+    out = stress(
+        ALWAYS_N, "--input=first.txt", "--input=-", "--input=tests", text="1 1 1 2 1 2 2"
+    ).out
+    assert out.startswith(f"Wrong answer in round 4 ({Path('tests/b/[c].in')}).")
 
 
 @pytest.mark.parametrize(
     ("solution", "options", "message"),
     [
-        (["python3 solution.py"], "", "cannot run 'python3 solution.py': "),
+        (["python3 solution.py"], "", "python3 solution.py: there is no such file"),
+        (["./absent"], "", "cannot run './absent': "),
         ([], "", "required: COMMAND"),
         (RIGHT, "--timeout=nan", "expected seconds above 0"),
+        (RIGHT, "--memory=0", "expected a whole number from 1"),
         (RIGHT, "--input=absent.txt", "absent.txt: "),
-        (RIGHT, "--input=in.txt --limits=easy", "case 3: outside the easy limits: expected row 3"),
+        (RIGHT, "--input=.", "holds no .in file"),
+        (RIGHT, "--input=in.txt --limits=easy", "in.txt: case 3: outside the easy limits: expec"),
         (RIGHT, "--input=in.txt --save=in.txt", "is the input"),
+        (["in.txt"], "--save=in.txt", "is part of the solution"),
         (RIGHT, "--save=absent/found.txt", "--save cannot write there"),
         (RIGHT, "--encoding=utf-16", "there is none"),
     ],
@@ -214,8 +200,6 @@ def test_what_cannot_be_tested(stress, tmp_path, solution, options, message):
 
 @posix_only
 def test_progress_on_a_terminal(stress):
-    screen, terminal = os.openpty()
-    stress(RIGHT, "--rounds=1", stderr=terminal, env={"TERM": "xterm"})
-    assert b"0/1" in os.read(screen, 9999)
-    os.close(screen)
-    os.close(terminal)
+    with terminal() as (device, shown):
+        stress(RIGHT, "--rounds=1", stderr=device, env={"TERM": "xterm"})
+    assert b"0/1" in shown

@@ -1,0 +1,67 @@
+"""The inputs that the user gives to `stress`."""
+
+import io
+import os
+from functools import partial
+from pathlib import Path
+
+from subtangle._cli.streams import UsageError, open_input
+from subtangle._game import Game
+from subtangle._testdata.limits import LIMITS
+from subtangle._testdata.plan import Batch
+from subtangle._testdata.validate import validate
+from subtangle._text.errors import InputError
+from subtangle._text.games import judge_text, read_games
+
+
+def files_of(paths: list[str]) -> list[str]:
+    """A folder stands for the .in files under it, in name order."""
+    files = []
+    for path in paths:
+        if path == "-" or not os.path.isdir(path):
+            files.append(path)
+        elif found := sorted(file for file in Path(path).rglob("*.in") if not file.is_dir()):
+            files += map(str, found)
+        else:
+            raise UsageError(f"{path}: the folder holds no .in file")
+    return files
+
+
+def given_batches(files: list[str], encoding: str | None, limits: str) -> list[Batch]:
+    """All are checked now, so that a bad one is refused before any verdict."""
+    batches = []
+    for file in files:
+        try:
+            games = _read(file, encoding, limits)
+            _check_limits(games, limits)
+        except InputError as error:
+            raise UsageError(f"{'standard input' if file == '-' else file}: {error}") from error
+        # A file is read again for its round, so that a large folder is never held all at once.
+        load = partial(_read, file, encoding, limits) if can_be_read_again(file) else games.copy
+        batches.append(Batch(file if len(files) > 1 else "your input", load))
+    return batches
+
+
+def can_be_read_again(file: str) -> bool:
+    return file != "-" and os.path.isfile(file)
+
+
+def _read(file: str, encoding: str | None, limits: str) -> list[Game]:
+    games: list[Game] = []
+    bounds, values = LIMITS[limits], 0
+    with open_input(file, encoding) as source:
+        for game in read_games(source):
+            games.append(game)
+            values += game.sequence.size + game.matrix.size
+            if len(games) > bounds.cases or values > bounds.most_numbers:
+                message = f"outside the {limits} limits: too many cases or numbers"
+                raise InputError(message, case=len(games))
+    return games
+
+
+def _check_limits(games: list[Game], limits: str) -> None:
+    """The layout may be loose, but a solution need only be right within the limits."""
+    try:
+        validate(io.BytesIO(judge_text(games)), limits=limits)
+    except InputError as error:  # Its line is that of the tidied text, not the user's.
+        raise InputError(f"outside the {limits} limits: {error.args[0]}", case=error.case) from None

@@ -1,0 +1,95 @@
+"""Finding and shrinking the failures of the catalogue of wrong solutions."""
+
+import io
+import shutil
+
+import numpy as np
+import pytest
+from helpers import text_of
+from wrong.catalogue import CATALOGUE, COMPILER, compile_solutions
+
+from subtangle import Game, generate, read_games, solve, validate
+from subtangle._stress.edits import count_numbers
+from subtangle._stress.judge import Trial, Verdict, judge
+from subtangle._stress.process import open_runner
+from subtangle._stress.run import Allowance, Program
+from subtangle._stress.shrink import Shrinker
+from subtangle._testdata.limits import LIMITS
+
+QUICK = [name for name, mistake in CATALOGUE.items() if mistake.numbers <= 100]
+
+
+@pytest.fixture(scope="module")
+def solutions(tmp_path_factory):
+    if not shutil.which(COMPILER):
+        pytest.skip("needs a C++ compiler")
+    return compile_solutions(tmp_path_factory.mktemp("wrong"))
+
+
+@pytest.fixture(scope="module")
+def fails(solutions):
+    def run(name, games):
+        trial = judge(runner, Program([solutions, name], {}), games, Allowance(60, 2**30))
+        return trial.verdict != Verdict.PASSED
+
+    with open_runner() as runner:
+        yield run
+
+
+def trial_of(games, failed):
+    return Trial(Verdict.CRASH if failed else Verdict.PASSED, games, [], None)
+
+
+@pytest.mark.parametrize("name", CATALOGUE)
+def test_the_recorded_inputs_are_valid_and_fail(fails, name):
+    text = text_of(*CATALOGUE[name].smallest)
+    validate(io.BytesIO(text))
+    games = list(read_games(io.BytesIO(text)))
+    assert fails(name, games)
+    assert not fails("right", games)
+
+
+@pytest.mark.parametrize("name", QUICK)
+def test_the_catalogue_is_caught_and_shrunk(stress, solutions, fails, hard_suite, tmp_path, name):
+    assert stress([solutions, name], "--save=found.txt").returncode == 1
+    validate(tmp_path / "found.txt")
+    found = list(read_games(tmp_path / "found.txt"))
+    assert fails(name, found)
+    assert count_numbers(found) <= 2 * CATALOGUE[name].numbers
+    assert len(found) == len(CATALOGUE[name].smallest)
+    inputs = sorted(hard_suite.glob("*.in"))
+    assert any(fails(name, list(read_games(path))) for path in inputs)
+
+
+@pytest.mark.parametrize("limits", LIMITS)
+@pytest.mark.parametrize("seed", range(5))
+def test_every_candidate_is_valid(limits, seed):
+    def attempt(games):
+        validate(io.BytesIO(text_of(*games)), limits=limits)
+        return trial_of(games, any(solve(a[:3], b) != solve(a, b) for a, b in games))
+
+    start = attempt(generate(seed=seed, limits=limits, family="chain", max_size=14))
+    shrinker = Shrinker(start, attempt, LIMITS[limits])
+    assert not shrinker.shrink(seconds=-1)
+    assert shrinker.shrink(seconds=600)
+    assert count_numbers(shrinker.best.games) == 24  # a chain of four moves
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_values_that_collide_are_isolated_in_few_runs(seed):
+    """Until they are, the limit on values keeps the board large, and so each run slow."""
+    rng, modulus, large_runs = np.random.default_rng(seed), 1009, []
+    sequence = rng.choice(range(200, modulus), 100, replace=False).astype(np.int32)
+    matrix = rng.choice(sequence[1:], (100, 100))
+    matrix[-1, -1] = sequence[0] + 6 * modulus
+
+    def attempt(games):
+        large_runs.append(count_numbers(games) > 2 * modulus)
+        return trial_of(
+            games, any(solve(a % modulus, b % modulus) != solve(a, b) for a, b in games)
+        )
+
+    shrinker = Shrinker(attempt([Game(sequence, matrix)]), attempt, LIMITS["hard"])
+    assert shrinker.shrink(seconds=600)
+    assert count_numbers(shrinker.best.games) < 1.1 * modulus
+    assert sum(large_runs) < 120  # About 200 if each halving starts over.
