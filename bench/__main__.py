@@ -6,14 +6,22 @@ import shlex
 import tempfile
 from pathlib import Path
 
-from bench import commands, library, strength, tools
+from bench import commands, library, mutants, slow, strength, tools
 from subtangle._core import compiled
 
+PARTS = {
+    "commands": lambda folder: commands.measure(folder, options.runs, peers),
+    "library": lambda folder: library.measure(folder, options.runs),
+    "tools": lambda folder: tools.measure(folder, options.runs),
+    "strength": lambda folder: strength.measure(folder, options.seed),
+    "slow": lambda folder: slow.measure(folder, options.seed),
+    "mutants": lambda folder: mutants.measure(folder, options.seed, options.quick),
+}
+
 parser = argparse.ArgumentParser(prog="python -m bench", description="Print Markdown tables.")
-parser.add_argument(
-    "--only", choices=("commands", "library", "tools", "strength"), help="run one part"
-)
-parser.add_argument("--seed", type=int, default=1, help="for the wrong solutions (default: 1)")
+parser.add_argument("--only", choices=PARTS, nargs="+", default=PARTS, help="run these parts")
+parser.add_argument("--quick", action="store_true", help="only the mutants that clear too little")
+parser.add_argument("--seed", type=int, default=1, help="of the suites and of stress (default: 1)")
 parser.add_argument("--runs", type=int, default=21, help="runs behind each median (default: 21)")
 parser.add_argument(
     "--peer",
@@ -29,11 +37,5 @@ print(
     f"Python {platform.python_version()}, {platform.machine()}, {compiled.kernel_in_use()} kernel"
 )
 with tempfile.TemporaryDirectory() as folder:
-    if options.only in (None, "commands"):
-        commands.measure(Path(folder), options.runs, peers)
-    if options.only in (None, "library"):
-        library.measure(Path(folder), options.runs)
-    if options.only in (None, "tools"):
-        tools.measure(Path(folder), options.runs)
-    if options.only in (None, "strength"):
-        strength.measure(Path(folder), options.seed)
+    for part in options.only:
+        PARTS[part](Path(folder))

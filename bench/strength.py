@@ -6,17 +6,16 @@ import sys
 import time
 
 from bench.commands import OURS
+from bench.suites import first_failure, inputs_of
 from bench.timing import print_table, ratio
 from tests.wrong.catalogue import CATALOGUE, compile_solutions
 
 
 def measure(folder, seed):
-    program, suite = compile_solutions(folder), folder / "suite"
-    subprocess.run([*OURS, "suite", suite, f"--seed={seed}"], check=True)
-    inputs = sorted(suite.glob("*.in"))
+    program, inputs = compile_solutions(folder), inputs_of(folder, "hard", seed)
     rows, missed = [], []
     for name in ["right", *CATALOGUE]:
-        caught_by = next((path.stem for path in inputs if _fails([program, name], path)), None)
+        caught_by = first_failure([program, name], inputs)
         numbers, seconds, round_name = _stress([program, name], folder / "found.txt", seed)
         known = CATALOGUE[name].numbers if name in CATALOGUE else None
         rows.append(
@@ -31,12 +30,6 @@ def measure(folder, seed):
     print_table(f"Wrong solutions, seed {seed}", rows)
     if missed:
         sys.exit(f"misjudged, or not shrunk to within 2×: {', '.join(missed)}")
-
-
-def _fails(command, path):
-    with open(path, "rb") as file:
-        done = subprocess.run(command, stdin=file, capture_output=True)
-    return done.returncode != 0 or done.stdout != path.with_suffix(".out").read_bytes()
 
 
 def _stress(command, saved, seed):

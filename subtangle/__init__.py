@@ -1,6 +1,6 @@
 """Solve, explain and test the Subtangle Game (Codeforces 2005 E1 and E2)."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 # Importing `typing` would cost more than solving most files. Type checkers know this name.
 TYPE_CHECKING = False

@@ -11,11 +11,14 @@ def run(
     seed: int | None,
     cases: int | None,
     max_size: int | None,
+    full: bool,
     output: str,
 ) -> int:
     seed = chosen_seed(seed)
     try:
-        games = generate(seed=seed, limits=limits, family=family, cases=cases, max_size=max_size)
+        games = generate(
+            seed=seed, limits=limits, family=family, cases=cases, max_size=max_size, full=full
+        )
     except ValueError as error:
         raise UsageError(error) from error
     if output == "-":

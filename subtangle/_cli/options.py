@@ -49,6 +49,9 @@ def generate(parser: ArgumentParser) -> None:
     parser.add_argument("--cases", type=_positive, metavar="T", help="how many (usually 20)")
     _add_max_size(parser)
     parser.add_argument(
+        "--full", action="store_true", help="make each game as large as its share of the limits"
+    )
+    parser.add_argument(
         "-o", dest="output", default="-", metavar="FILE", help="default: standard output"
     )
 

@@ -6,12 +6,13 @@ from pathlib import Path
 from subtangle._cli.console import progress_bar
 from subtangle._cli.streams import chosen_seed, say
 from subtangle._testdata.limits import LIMITS
-from subtangle._testdata.plan import Batch, plan
+from subtangle._testdata.plan import Batch, fixed_batches, seeded_batches
 from subtangle._testdata.suite import write_suite
 
 
 def run(folder: str, limits: str, layout: str, seed: int | None) -> int:
-    batches = plan(LIMITS[limits], chosen_seed(seed), max_size=None, passes=3)
+    bounds = LIMITS[limits]
+    batches = fixed_batches(bounds) + seeded_batches(bounds, chosen_seed(seed), passes=2)
     with progress_bar(len(batches)) as bar:
 
         def shown() -> Iterator[Batch]:

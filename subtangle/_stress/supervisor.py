@@ -54,8 +54,9 @@ def serve() -> None:
 
 def _run(program: Program, input_path: str, allowance: Allowance, abandoned: Event) -> Outcome:
     output, errors, peak = bytearray(), bytearray(), 0
-    os.utime(input_path, (0, time.time()))
+    os.utime(input_path, (0, time.time()))  # An old time of access is one that Linux updates.
     with open(input_path, "rb", buffering=0) as source:
+        accessed = os.fstat(source.fileno()).st_atime_ns
         child = Child(program, source)
         started = time.monotonic()
         try:
@@ -81,7 +82,7 @@ def _run(program: Program, input_path: str, allowance: Allowance, abandoned: Eve
         _drain(readers)
         # Reading moves the offset, which the child shares. Mapping the file or opening
         # /dev/stdin does not, but sets the time of access.
-        read_input = source.tell() > 0 or os.fstat(source.fileno()).st_atime > 0
+        read_input = source.tell() > 0 or os.fstat(source.fileno()).st_atime_ns != accessed
     status = child.process.returncode if finished else None
     return Outcome(status, bytes(output), bytes(errors), seconds, max(peak, child.peak), read_input)
 

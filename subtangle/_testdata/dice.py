@@ -36,10 +36,21 @@ class Dice:
             moved[at], moved[other] = moved.get(other, other), moved.get(at, at)
         return [items[moved[at]] for at in range(count)]
 
-    def below(self, bound: int | NDArray[np.int64], shape: tuple[int, ...]) -> NDArray[np.int64]:
-        """An array of numbers from 0 up to `bound`, which is under 2^31."""
-        words = np.frombuffer(self._bytes(4 * math.prod(shape)), "<u4").reshape(shape)
-        return words.astype(np.int64) * bound >> 32
+    def below(self, bound: int | NDArray[np.int32], shape: tuple[int, ...]) -> NDArray[np.int32]:
+        """An array of numbers that are at least 0 and less than `bound`."""
+        scaled = np.frombuffer(self._bytes(4 * math.prod(shape)), "<u4").astype(np.int64)
+        scaled *= np.ravel(bound)
+        scaled >>= 32
+        return scaled.reshape(shape).astype(np.int32)
+
+    def chance(self, times: int, out_of: int, shape: tuple[int, ...]) -> NDArray[np.bool_]:
+        """An array that is true that often. `out_of` divides 256."""
+        throws = np.frombuffer(self._bytes(math.prod(shape)), np.uint8).reshape(shape)
+        return throws <= 256 * times // out_of - 1
+
+    def afresh(self) -> "Dice":
+        """Dice that repeat these from the start."""
+        return Dice(self._seed)
 
     def _bytes(self, count: int) -> bytes:
         self._throws += 1

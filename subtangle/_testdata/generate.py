@@ -5,12 +5,14 @@ import operator
 from subtangle._game import Game
 from subtangle._player import Player
 from subtangle._solver.solve import solve
+from subtangle._testdata.budget import Budget
+from subtangle._testdata.chains import largest
 from subtangle._testdata.dice import Dice
-from subtangle._testdata.draft import Room
-from subtangle._testdata.families import FAMILIES, Family, largest, mix
+from subtangle._testdata.families import FAMILIES, Family, mix
 from subtangle._testdata.limits import Limits, limits_named
 
 _USUAL_CASES = 20
+_MOST_TRIES = 8
 
 
 def generate(
@@ -20,10 +22,12 @@ def generate(
     family: str | None = None,
     cases: int | None = None,
     max_size: int | None = None,
+    full: bool = False,
 ) -> list[Game]:
     """Games that together are valid under the "easy" or "hard" limits, about half won by each.
 
-    `family` is one kind of game, and None a mix. `max_size` bounds each of l, n and m. The same
+    `family` is one kind of game, and None a mix. `max_size` bounds each of l, n and m. With
+    `full`, each game is as large as that and its share of the limits allow. The same
     arguments give the same games on any platform, within one version of subtangle.
     """
     bounds = limits_named(limits)
@@ -39,7 +43,7 @@ def generate(
     side = bounds.side if max_size is None else min(_integer(max_size, "max_size"), bounds.side)
     if side < 1:
         raise ValueError(f"max_size must be at least 1, not {max_size}")
-    return build(Dice(_integer(seed, "seed")), bounds, make, operator.index(cases), side)
+    return build(Dice(_integer(seed, "seed")), bounds, make, operator.index(cases), side, full)
 
 
 def build(
@@ -61,9 +65,10 @@ def build(
             share = length - (left - 1), cells - (left - 1)
         else:
             share = length // left, cells // left
-        room = Room(limits, min(side, share[0]), side, share[1], wanted, full)
-        for _ in range(8):  # A family only aims at a winner, and on 1 x 1 Narek cannot win.
-            game = family(dice, room)
+        budget = Budget(limits, min(side, share[0]), side, share[1], wanted, full)
+        # A family only aims at a winner, and may miss. On a 1 x 1 board Narek cannot win at all.
+        for _ in range(_MOST_TRIES):
+            game = family(dice, budget)
             if solve(*game) == wanted:
                 break
         games.append(game)

@@ -14,6 +14,9 @@ class Limits(NamedTuple):
     def most_numbers(self) -> int:
         return 1 + 3 * self.cases + self.total_length + self.total_cells
 
+    def side_within(self, max_size: int | None) -> int:
+        return min(self.side, max_size or self.side)
+
     def top_value(self, rows: int, columns: int) -> int:
         return min(self.value, rows * columns)
 

@@ -1,14 +1,16 @@
-"""The inputs that `suite` writes and `stress` runs, smallest first."""
+"""The inputs that `suite` writes and `stress` runs, roughly the smallest first."""
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from itertools import count, cycle
 from typing import NamedTuple
 
 from subtangle._game import Game
 from subtangle._player import Player
-from subtangle._testdata import fixed
+from subtangle._testdata import chains, colliding, crowded, fixed, leftovers
+from subtangle._testdata.budget import Budget
 from subtangle._testdata.dice import Dice
-from subtangle._testdata.families import FAMILIES, mix
+from subtangle._testdata.families import Family, many, mix
 from subtangle._testdata.generate import build
 from subtangle._testdata.limits import Limits
 
@@ -20,57 +22,137 @@ class Batch(NamedTuple):
     games: Callable[[], list[Game]]
 
 
-def plan(limits: Limits, seed: object, max_size: int | None, passes: int) -> list[Batch]:
-    """`passes` is the number of mixed inputs at each small size."""
-    most = min(max_size or limits.side, limits.side)
-    batches = [
-        Batch(name, games.copy)
-        for name, source in (
-            ("samples", fixed.samples(limits)),
-            ("traps", fixed.traps()),
-            ("exhaustive", fixed.exhaustive()),
-        )
-        for games in _packed(source, limits, most)
+def fixed_batches(limits: Limits, max_size: int | None = None) -> list[Batch]:
+    """The inputs that are the same for every seed."""
+    side = limits.side_within(max_size)
+    sources = {
+        "samples": fixed.samples(limits),
+        "traps": fixed.traps(),
+        "exhaustive": fixed.exhaustive(),
+    }
+    return [
+        batch
+        for name, games in sources.items()
+        for batch in _packed(name, ([game] for game in games), limits, side)
     ]
 
-    def add(kind: str, side: int, cases: int, full: bool, winner: Player | None = None) -> None:
-        dice, side = Dice((seed, len(batches))), min(side, most)
-        family = FAMILIES.get(kind, mix)
-        games = partial(build, dice, limits, family, cases, side, full, winner)
-        batches.append(Batch(f"{kind}-{side}", games))
 
-    def filling(side: int) -> int:
-        return max(1, min(limits.total_length // side, limits.total_cells // side**2))
-
-    for side in [3, 4, 5, 6, 8] * passes + [12, 20, 40] * passes:
-        add("mix", side, filling(side), full=False)
-    add("many", 4, limits.cases, full=False)
-    # Boards that just pass 2^8 and 2^16 cells or 2^8 turns, so that such a failure starts small.
-    add("extreme", 20, filling(20), full=True)
-    add("thin", limits.side, 60, full=True)
-    add("mix", 100, filling(100), full=True)
-    for kind in ("extreme", "chain"):
-        add(kind, 300, filling(300), full=True)
-    for at, kind in enumerate(("random", "dense", "repeats", "near-miss", "extreme", "chain")):
-        add(kind, limits.side, 1, full=True, winner=list(Player)[at % 2])
-    for winner in Player:
-        add("largest", limits.side, 1, full=True, winner=winner)
-    add("largest", limits.side, 2, full=True)
-    return batches
+def seeded_batches(
+    limits: Limits, seed: object, passes: int, max_size: int | None = None
+) -> list[Batch]:
+    """`passes` is the number of mixed inputs at each small size."""
+    side = limits.side_within(max_size)
+    if side == 1:  # There is only one such game, and the traps have it.
+        return []
+    plan = _Plan(limits, seed, side)
+    return [*plan.small(passes), *plan.medium(), *plan.leftovers(), *plan.slow(), *plan.large()]
 
 
-def _packed(games: Iterable[Game], limits: Limits, max_size: int) -> Iterator[list[Game]]:
-    """The games that are allowed, in as few inputs as the sum of l permits."""
-    batch: list[Game] = []
-    length = 0
-    for game in games:
-        sequence, matrix = game
-        if max(len(sequence), *matrix.shape) > max_size or matrix.max() > limits.value:
+class _Plan:
+    def __init__(self, limits: Limits, seed: object, side: int) -> None:
+        self._limits, self._side = limits, side
+        self._dice = (Dice((seed, number)) for number in count())
+        self._winners = cycle(Player)  # for inputs of one case
+
+    def small(self, passes: int) -> Iterator[Batch]:
+        for sides in ((3, 4, 5, 6, 8), (12, 20, 40)):
+            for side in sorted({min(side, self._side) for side in sides}) * passes:
+                yield self._batch("mix", mix, side, full=False)
+            if max(sides) >= self._side:
+                break
+        yield self._batch("many", many, 4, self._limits.cases, full=False)
+
+    def medium(self) -> Iterator[Batch]:
+        """Boards just past 2^8 or 2^16 cells or 2^8 turns, so that such a failure starts small."""
+        yield self._batch("extreme", chains.extreme, 20)
+        yield self._batch("thin", chains.thin, self._side, cases=60)
+        yield self._batch("mix", mix, 100)
+        yield self._batch("extreme", chains.extreme, 300)
+        yield self._batch("chain", chains.chain, 300)
+        yield self._batch("repeats", chains.repeats, 300)
+
+    def leftovers(self) -> Iterator[Batch]:
+        limits, side, dice = self._limits, self._side, next(self._dice)
+        if side < leftovers.LEAST_SIDE:
+            return
+        lengths = [side, *(length for length in (1024, 256, 128, 64) if length < side)]
+        runs = ([leftovers.long_sequence(dice, length)] for length in lengths)
+        yield from _packed("long-sequences", runs, limits, side)
+        for name, by_columns in (("stale-rows", False), ("stale-columns", True)):
+            yield from _packed(name, leftovers.sides(dice, side, by_columns), limits, side)
+        length = min(side, limits.value, limits.total_length - 1)
+        yield Batch("stale-entry", partial(leftovers.last_entry, length))
+
+        # A pair shares the limits, so each of its games gets half.
+        most_moves = min(side, limits.value - 1, limits.total_length // 2)
+        runs = (
+            leftovers.turns(dice, moves, keeps_length)
+            for moves in leftovers.falling(dice, most_moves, 2)
+            for keeps_length in (False, True)
+        )
+        yield from reversed(list(_packed("stale-turns", runs, limits, side)))
+        most_cells = min(side * side, limits.total_cells // 2)
+        runs = (
+            leftovers.values(dice, limits, side, cells)
+            for cells in list(leftovers.falling(dice, most_cells, leftovers.LEAST_SIDE**2))[::2]
+        )
+        yield from reversed(list(_packed("stale-values", runs, limits, side)))
+
+    def slow(self) -> Iterator[Batch]:
+        side = self._side
+        budget = Budget(self._limits, side, side, side * side, Player.TSOVAK, full=True)
+        if crowded.fits(budget):
+            for name, layout in (crowded.SEARCHES | crowded.REPEATS).items():
+                yield self._batch(name, partial(crowded.crowded, layout), side, cases=1)
+        if colliding.fits(budget):
+            for buckets in colliding.BUCKET_COUNTS:
+                family = partial(colliding.colliding, buckets)
+                yield self._batch(f"colliding-mod-{buckets}", family, side, cases=1)
+
+    def large(self) -> Iterator[Batch]:
+        # The first two are smaller to keep a suite under 200 MB.
+        yield self._batch("bands", chains.bands, 1000, cases=1)
+        yield self._batch("near-miss", chains.near_miss, 1200, cases=1)
+        yield self._batch("random", chains.uniform, self._side, cases=1)
+        yield self._batch("extreme", chains.extreme, self._side, cases=1)
+        # Only a case on its own can have the longest sequence, and only Narek wins that chain.
+        yield self._batch("largest", chains.largest, self._side, 1, winner=Player.NAREK)
+        yield self._batch("largest", chains.largest, self._side, 2, winner=Player.TSOVAK)
+
+    def _batch(
+        self,
+        name: str,
+        family: Family,
+        side: int,
+        cases: int | None = None,
+        full: bool = True,
+        winner: Player | None = None,
+    ) -> Batch:
+        """Without `cases`, as many as the limits allow at that side."""
+        limits, side = self._limits, min(side, self._side)
+        cases = cases or max(1, min(limits.total_length // side, limits.total_cells // side**2))
+        if cases == 1:
+            winner = winner or next(self._winners)
+        dice = next(self._dice)
+        # Fresh dice for each call, so that a second pass gets the same games.
+        return Batch(
+            f"{name}-{side}",
+            lambda: build(dice.afresh(), limits, family, cases, side, full, winner),
+        )
+
+
+def _packed(name: str, runs: Iterable[list[Game]], limits: Limits, side: int) -> Iterator[Batch]:
+    """Fills one input after another with the runs that are allowed. A run is never split."""
+    games: list[Game] = []
+    length = cells = 0
+    for run in runs:
+        if any(max(len(a), *b.shape) > side or b.max() > limits.value for a, b in run):
             continue
-        if length + len(sequence) > limits.total_length:
-            yield batch
-            batch, length = [], 0
-        batch.append(game)
-        length += len(sequence)
-    if batch:
-        yield batch
+        more_length, more_cells = sum(len(a) for a, _ in run), sum(b.size for _, b in run)
+        if length + more_length > limits.total_length or cells + more_cells > limits.total_cells:
+            yield Batch(name, games.copy)
+            games, length, cells = [], 0, 0
+        games += run
+        length, cells = length + more_length, cells + more_cells
+    if games:
+        yield Batch(name, games.copy)

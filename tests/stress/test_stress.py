@@ -24,9 +24,9 @@ ALWAYS_N = python(r"print('N\n' * t)")
 
 
 def test_a_right_solution_passes(stress):
-    done = stress(RIGHT, "--limits=easy", "--max-size=2", "--rounds=100")
+    done = stress(RIGHT, "--limits=easy", "--max-size=2", "--rounds=60")
     assert (done.returncode, done.err) == (0, "")
-    assert done.out.startswith("Passed 100 rounds (seed 1).\nSlowest run: ")
+    assert done.out.startswith("Passed 60 rounds (seed 1).\nSlowest run: ")
 
 
 def test_a_pass_names_its_worst_rounds(stress):

@@ -57,7 +57,7 @@ def test_the_bytes_for_a_seed():
     games = [
         g for f in (None, *FAMILIES) for g in generate(seed=7, family=f, cases=20, max_size=30)
     ]
-    assert hashlib.sha256(text_of(*games)).hexdigest()[:16] == "36bca74d4cb49c31"
+    assert hashlib.sha256(text_of(*games)).hexdigest()[:16] == "46173c2c1b6f579b"
 
 
 @pytest.mark.parametrize(
@@ -99,7 +99,7 @@ def test_a_suite_in_the_icpc_layout(command, tmp_path):
         "01-samples.in",
     ]
     inputs = list(data.glob("*/*.in"))
-    assert len(inputs) <= 60
+    assert len(inputs) <= 80
     for path in inputs:
         validate(path, limits="easy")
         answers = path.with_suffix(".ans").read_text().split()
@@ -111,7 +111,7 @@ def test_a_suite_in_the_icpc_layout(command, tmp_path):
 def test_a_suite_in_the_oj_layout(hard_suite):
     files = sorted(hard_suite.iterdir())
     assert [path.suffix for path in files] == [".in", ".out"] * (len(files) // 2)
-    assert len(files) <= 120
+    assert len(files) <= 160
     assert sum(path.stat().st_size for path in files) <= 200 * 10**6
     assert files[0].read_bytes() == SAMPLE_TEXT
     for path in files[::2]:
@@ -134,3 +134,29 @@ def test_an_interrupted_suite_is_taken_back(tmp_path):
     with pytest.raises(KeyboardInterrupt):
         write_suite(tmp_path / "new", batches, "icpc")
     assert not any(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("limits", LIMITS)
+@pytest.mark.parametrize("family", [None, *FAMILIES])
+def test_full_games_are_valid_and_use_their_share(family, limits):
+    for seed, (cases, max_size) in enumerate([(1, None), (3, 40), (30, 9), (300, 3)]):
+        options = {"limits": limits, "family": family, "cases": cases, "max_size": max_size}
+        games = generate(seed=seed, full=True, **options)
+        validate(io.BytesIO(text_of(*games)), limits=limits)
+        side = max_size or {"easy": 300, "hard": 1500}[limits]
+        for sequence, matrix in games:
+            assert max(matrix.shape) == side
+            assert family in (None, "many", "thin") or matrix.shape == (side, side)
+            assert cases > 3 or len(sequence) == side
+
+
+def test_the_command_passes_full_on(command):
+    done = command("generate", "--full", "--family=dense", "--seed=1", "--max-size=50")
+    assert done.stdout == text_of(*generate(seed=1, family="dense", max_size=50, full=True))
+
+
+@pytest.mark.parametrize("family", FAMILIES)
+def test_large_easy_games_are_balanced(family):
+    options = {"limits": "easy", "family": family, "cases": 1, "full": True}
+    winners = [solve(*generate(seed=seed, **options)[0]) for seed in range(40)]
+    assert 12 <= winners.count("T") <= 28

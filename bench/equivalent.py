@@ -1,0 +1,2 @@
+def why_equivalent(name, mutant):
+    return None

@@ -1,0 +1,33 @@
+"""Writing a suite, and running a program on it as a judge does."""
+
+import resource
+import subprocess
+
+from bench.commands import OURS
+
+
+def inputs_of(folder, limits, seed):
+    suite = folder / f"{limits}-{seed}"
+    if not suite.exists():
+        arguments = ["suite", suite, f"--limits={limits}", f"--seed={seed}"]
+        subprocess.run([*OURS, *arguments], check=True, capture_output=True)
+    return sorted(suite.glob("*.in"))
+
+
+def passes(command, path, seconds=60):
+    """Whether it gives the right answers. None if it is stopped after so many seconds."""
+    with open(path, "rb") as file:
+        try:
+            done = subprocess.run(command, stdin=file, capture_output=True, timeout=seconds)
+        except subprocess.TimeoutExpired:
+            return None
+    return done.returncode == 0 and done.stdout == path.with_suffix(".out").read_bytes()
+
+
+def first_failure(command, inputs, seconds=60):
+    return next((path.stem for path in inputs if not passes(command, path, seconds)), None)
+
+
+def cpu_seconds_of_children():
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime

@@ -1,0 +1,89 @@
+"""The inputs that `suite` and `stress` share. bench/ tries them on slow solutions and mutants."""
+
+import io
+from collections import Counter
+from functools import partial
+
+import numpy as np
+import oracle
+import pytest
+from helpers import RIGHT, text_of
+
+from subtangle import solve, validate
+from subtangle._testdata import colliding, crowded
+from subtangle._testdata.dice import Dice
+from subtangle._testdata.generate import build
+from subtangle._testdata.limits import LIMITS
+from subtangle._testdata.plan import fixed_batches, seeded_batches
+
+
+def games_named(start, limits, seed):
+    batches = seeded_batches(LIMITS[limits], seed, passes=0)
+    return [batch.games() for batch in batches if batch.name.startswith(start)]
+
+
+@pytest.mark.parametrize("limits", LIMITS)
+@pytest.mark.parametrize("max_size", [2, 3, 5, 7, 8, 9, 33, 130])
+def test_every_input_is_valid_and_new(limits, max_size):
+    bounds, texts = LIMITS[limits], []
+    for batch in fixed_batches(bounds, max_size) + seeded_batches(bounds, max_size, 0, max_size):
+        games = batch.games()
+        texts.append(text_of(*games))
+        validate(io.BytesIO(texts[-1]), limits=limits)
+        assert max(max(len(a), *b.shape) for a, b in games) <= max_size
+        assert batch.games() == games  # The sanitized build gets the same rounds.
+    assert len(set(texts)) == len(texts)
+
+
+def test_the_one_game_of_size_1_is_tried_once(stress):
+    assert stress(RIGHT, "--max-size=1", "--rounds=50").out.startswith("Passed 1 round ")
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_the_large_easy_games_are_balanced(seed):
+    games = [game for games in games_named("", "easy", seed) for game in games]
+    winners = [solve(*game) for game in games if game.matrix.size >= 10_000]
+    assert 0.3 <= winners.count("T") / len(winners) <= 0.7
+
+
+@pytest.mark.parametrize("layout", crowded.SEARCHES | crowded.REPEATS)
+@pytest.mark.parametrize("winner", "TN")
+def test_a_crowded_game_has_the_winner_that_was_asked_for(layout, winner):
+    family = partial(crowded.crowded, (crowded.SEARCHES | crowded.REPEATS)[layout])
+    for side in range(crowded.LEAST_SIDE, 16):
+        [game] = build(Dice(side), LIMITS["easy"], family, 1, side, True, winner)
+        assert oracle.winner(*game) == winner
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_colliding_values_share_the_bucket_of_nearly_every_cell(seed):
+    inputs = games_named("colliding", "hard", seed)
+    for buckets, [(sequence, matrix)] in zip(colliding.BUCKET_COUNTS, inputs, strict=True):
+        keys = set(sequence.tolist())
+        bucket, crowd = Counter(key % buckets for key in keys).most_common(1)[0]
+        assert buckets / 2 < len(keys) <= buckets
+        assert crowd > 900
+        assert np.mean(matrix % buckets == bucket) > 0.99
+
+
+@pytest.mark.parametrize("limits", LIMITS)
+@pytest.mark.parametrize("seed", range(3))
+def test_a_length_in_eight_bits_is_caught(limits, seed):
+    games = [game for games in games_named("long", limits, seed) for game in games]
+    assert any(solve(a[: len(a) % 256], b) != solve(a, b) for a, b in games)
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("cleared", [5, 305, 1498])
+def test_a_table_of_turns_that_is_cleared_in_part_is_caught(seed, cleared):
+    def changes_a_winner(games):
+        stale = {}
+        for sequence, matrix in games:
+            # A value that is still in the table passes for a repeat, and cuts the sequence.
+            cut = next((k for k, value in enumerate(sequence) if value in stale), len(sequence))
+            if solve(sequence[:cut], matrix) != solve(sequence, matrix):
+                return True
+            stale = set(sequence[cleared:].tolist())
+        return False
+
+    assert any(map(changes_a_winner, games_named("stale-entry", "hard", seed)))
