@@ -25,7 +25,7 @@ def repeats(dice: Dice, budget: Budget) -> Game:
     turn = 1 if dice.one_in(6) and not budget.full else max(1, last + 1 - _LATE_TURNS)
     # The cells of a repeated turn can be taken on the earlier turn too. That shortcut ends most
     # games at once, so usually those cells are blanked.
-    shortcuts = dice.one_in(4) and not budget.full
+    shortcuts = dice.one_in(8) and not budget.full
     for _ in range(dice.between(1, 2) if last else 0):
         turn = dice.between(turn, last)
         earlier = dice.choice([0, turn - 1, dice.between(0, turn - 1)])

@@ -57,7 +57,7 @@ def test_the_bytes_for_a_seed():
     games = [
         g for f in (None, *FAMILIES) for g in generate(seed=7, family=f, cases=20, max_size=30)
     ]
-    assert hashlib.sha256(text_of(*games)).hexdigest()[:16] == "46173c2c1b6f579b"
+    assert hashlib.sha256(text_of(*games)).hexdigest()[:16] == "fc1e8b8b31e0356e"
 
 
 @pytest.mark.parametrize(
