@@ -22,7 +22,7 @@ parser = argparse.ArgumentParser(prog="python -m bench", description="Print Mark
 parser.add_argument("--only", choices=PARTS, nargs="+", default=PARTS, help="run these parts")
 parser.add_argument("--quick", action="store_true", help="only the mutants that clear too little")
 parser.add_argument("--seed", type=int, default=1, help="of the suites and of stress (default: 1)")
-parser.add_argument("--runs", type=int, default=21, help="runs behind each median (default: 21)")
+parser.add_argument("--runs", type=int, default=21, help="runs behind each figure (default: 21)")
 parser.add_argument(
     "--peer",
     action="append",

@@ -10,10 +10,18 @@ from pathlib import Path
 
 import subtangle
 from bench import inputs
-from bench.timing import medians, print_table, ratio
+from bench.timing import lower_quartiles, print_table, ratio
 
 HERE = Path(__file__).parent
 OURS = [sys.executable, "-m", "subtangle"]
+# The least that a Python command can take: it only reads the bytes.
+FLOOR = """
+import gc
+gc.freeze()
+buffer, source = bytearray(1 << 17), open(0, "rb", buffering=0)
+while source.readinto(buffer):
+    pass
+"""
 # A child's peak starts from its parent's size, so a process with nothing imported is the parent.
 PEAK_MEMORY = """
 import os, sys
@@ -30,48 +38,61 @@ def compile_cpp(source, target, *flags):
 
 def measure(folder, runs, peers):
     programs = {
-        "subtangle": OURS,
         "textbook": [compile_cpp(HERE / "textbook.cpp", folder / "textbook")],
         "tuned": [compile_cpp(HERE / "tuned.cpp", folder / "tuned")],
         **peers,
     }
+    floor = _write_floor(folder)
     # An installed package has its bytecode, whatever PYTHONDONTWRITEBYTECODE says.
     compileall.compile_dir(Path(subtangle.__file__).parent, quiet=1)
     rows, largest, totals = [], inputs.largest_files(), Counter()
     for name, games in (largest | inputs.other_files()).items():
         path, check = _prepare(folder, games)
-        ms = medians({who: partial(check, command) for who, command in programs.items()}, runs)
+        calls = {
+            "floor": partial(_output, floor, path),
+            "subtangle": partial(check, OURS),
+            "portable": partial(check, OURS, SUBTANGLE_KERNEL="portable"),
+            **{who: partial(check, command) for who, command in programs.items()},
+        }
+        ms = lower_quartiles(calls, runs)
         totals.update(ms if name in largest else {})
-        python = medians({"once": partial(check, [sys.executable, HERE / "two_tables.py"])}, 1)
-        peak = _output([sys.executable, "-S", "-c", PEAK_MEMORY, *OURS, "solve"], path).split()[-1]
-        rows.append(
-            {"input": name, "MB": f"{path.stat().st_size / 1e6:.1f}"}
-            | {f"{who} ms": taken for who, taken in ms.items()}
-            | {"Python ms": python["once"]}
-            | {f"over {who}": ratio(ms[who], ms["subtangle"]) for who in list(programs)[1:]}
-            | {"peak MiB": float(peak)}
-        )
+        peak = _output([sys.executable, "-S", "-c", PEAK_MEMORY, *OURS], path).split()[-1]
+        size = {"MB": f"{path.stat().st_size / 1e6:.1f}"}
+        rows.append({"input": name} | size | _ratios(ms, programs) | {"peak MiB": float(peak)})
+    rows.append(
+        {"input": "the first four", "MB": ""} | _ratios(totals, programs) | {"peak MiB": ""}
+    )
     print_table("The whole command", rows)
-    leads = (f"{ratio(totals[who], totals['subtangle'])} over {who}" for who in list(programs)[1:])
-    print(f"\nThe 22 MB inputs together: {', '.join(leads)}.")
-    _measure_start(folder, runs)
+    _measure_start(folder, floor, runs)
 
 
-def _measure_start(folder, runs):
-    empty = folder / "empty"
-    empty.mkdir()
-    (empty / "__init__.py").touch()
-    (empty / "__main__.py").touch()
-    compileall.compile_dir(empty, quiet=1)
+def _ratios(ms, programs):
+    return (
+        {"ms": ms["subtangle"]}
+        | {f"÷ {who}": ratio(ms["subtangle"], ms[who]) for who in ["floor", *programs]}
+        | {f"portable ÷ {who}": ratio(ms["portable"], ms[who]) for who in ["floor", *programs]}
+    )
+
+
+def _write_floor(folder):
+    (folder / "floor").mkdir()
+    (folder / "floor" / "__init__.py").touch()
+    (folder / "floor" / "__main__.py").write_text(FLOOR)
+    compileall.compile_dir(folder / "floor", quiet=1)
+    return [sys.executable, "-m", "floor"]
+
+
+def _measure_start(folder, floor, runs):
     path, check = _prepare(folder, inputs.SAMPLE)
     calls = {
-        "python -m empty": partial(_output, [sys.executable, "-m", "empty"], path, folder),
+        "floor": partial(_output, floor, path),
         "python -m subtangle < sample": partial(check, OURS),
         "python -m subtangle sample": partial(check, [*OURS, path]),
     }
-    ms = medians(calls, 5 * runs)
+    ms = lower_quartiles(calls, 5 * runs)
+    least = ms.pop("floor")
     rows = [
-        {"command": f"`{name}`", "ms": taken, "against empty": ratio(taken, ms["python -m empty"])}
+        {"command": f"`{name}`", "ms": taken, "÷ floor": ratio(taken, least)}
         for name, taken in ms.items()
     ]
     print_table("Start-up", rows)
@@ -83,14 +104,21 @@ def _prepare(folder, games):
     subtangle.write_games(games, path)
     expected = [subtangle.solve(*game) for game in games]
 
-    def check(command):
-        if _output(command, path).split() != expected:
+    def check(command, **settings):
+        if _output(command, path, **settings).split() != expected:
             sys.exit(f"{command} disagrees with subtangle.solve")
 
     return path, check
 
 
-def _output(command, path, cwd=None):
+def _output(command, path, **settings):
     with open(path, "rb") as file:
-        done = subprocess.run(command, stdin=file, stdout=subprocess.PIPE, cwd=cwd, check=True)
+        done = subprocess.run(
+            command,
+            stdin=file,
+            stdout=subprocess.PIPE,
+            cwd=path.parent,
+            env=os.environ | settings,
+            check=True,
+        )
     return done.stdout.decode(errors="replace")

@@ -1,6 +1,7 @@
 """Calls within one process: `solve` against the textbook's scan and `matrix.max()`."""
 
 import ctypes
+import io
 import sys
 import tracemalloc
 from functools import partial
@@ -9,8 +10,9 @@ import numpy as np
 
 from bench import inputs
 from bench.commands import HERE, compile_cpp
-from bench.timing import medians, print_table, ratio
-from subtangle import analyze, solve
+from bench.timing import lower_quartiles, print_table, ratio
+from bench.two_tables import first_player_wins
+from subtangle import analyze, read_games, solve, write_games
 
 SIDE = inputs.SIDE
 RENAMINGS = {
@@ -34,10 +36,12 @@ def measure(folder, runs):
         "chain with decoys": inputs.chain_game(SIDE),
         "bare chain": inputs.chain_game(SIDE, decoys=0),
     }
+    _against_plain_python(runs)
     _against_textbook(games, textbook, runs)
     _variations(games["chain with decoys"], runs)
     _growth(runs)
     _analysis(games["chain with decoys"], textbook, runs)
+    _writing(games["random"], runs)
 
 
 def _load_textbook(folder):
@@ -58,6 +62,51 @@ def _checked(expected, function, *game):
     return call
 
 
+def _against_plain_python(runs):
+    def repeated(times, function, *game):
+        for _ in range(times):
+            function(*game)
+
+    rows = []
+    for side in (3, 5, 8, 12, 30, 100, SIDE):
+        game = inputs.random_game(side, side, side)
+        lists, times = [array.tolist() for array in game], max(1, 20_000 // side**2)
+        if not solve(*game) == solve(*lists) == "NT"[first_player_wins(*lists)]:
+            sys.exit("two_tables.py disagrees with solve")
+        calls = {
+            "two_tables": partial(repeated, times, first_player_wins, *lists),
+            "arrays": partial(repeated, times, solve, *game),
+            "lists": partial(repeated, times, solve, *lists),
+        }
+        ms = lower_quartiles(calls, runs)
+        rows.append(
+            {"board": f"{side} × {side}"}
+            | {f"{who} µs": 1000 * taken / times for who, taken in ms.items()}
+            | {f"{who} ÷ two_tables": ratio(ms[who], ms["two_tables"]) for who in list(ms)[1:]}
+        )
+    print_table("`solve` against plain Python", rows)
+
+
+def _writing(game, runs):
+    class Discard:
+        def write(self, piece):
+            pass
+
+    write_games([game], file := io.BytesIO())
+    text = file.getvalue()
+    calls = {
+        "read_games": lambda: list(read_games(io.BytesIO(text))),
+        "write_games, to memory": lambda: write_games([game], io.BytesIO()),
+        "write_games, discarded": lambda: write_games([game], Discard()),
+    }
+    ms = lower_quartiles(calls, runs)
+    rows = [
+        {"call": name, "ms": taken, "÷ read_games": ratio(taken, ms["read_games"])}
+        for name, taken in ms.items()
+    ]
+    print_table("Judge text of 1500 × 1500", rows)
+
+
 def _against_textbook(games, textbook, runs):
     rows = []
     for name, (sequence, matrix) in games.items():
@@ -70,12 +119,12 @@ def _against_textbook(games, textbook, runs):
                 # On a copy, so that `solve` has not just brought it into the cache.
                 "max": cast.copy().max,
             }
-            ms = medians(calls, runs)
+            ms = lower_quartiles(calls, runs)
             rows.append(
                 {"game": name, "dtype": dtype}
-                | {f"{who} ms": taken for who, taken in ms.items()}
-                | {"over textbook": ratio(ms["textbook"], ms["solve"])}
-                | {"against max": ratio(ms["solve"], ms["max"])}
+                | {"ms": ms["solve"]}
+                | {"÷ textbook": ratio(ms["solve"], ms["textbook"])}
+                | {"÷ max": ratio(ms["solve"], ms["max"])}
             )
     print_table("`solve` on 1500 × 1500", rows)
 
@@ -84,9 +133,9 @@ def _variations(game, runs):
     sequence, matrix = (array.astype(np.int64) for array in game)
     games = {name: (rename(sequence), rename(matrix)) for name, rename in RENAMINGS.items()}
     games["Fortran order"] = sequence, np.asfortranarray(matrix)
-    ms = medians({name: _checked("N", solve, *game) for name, game in games.items()}, runs)
+    ms = lower_quartiles({name: _checked("N", solve, *game) for name, game in games.items()}, runs)
     rows = [
-        {"values": name, "ms": taken, "against ordinary": ratio(taken, ms["ordinary"])}
+        {"values": name, "ms": taken, "÷ ordinary": ratio(taken, ms["ordinary"])}
         for name, taken in ms.items()
     ]
     print_table("Awkward values and layout, on the 64-bit chain with decoys", rows)
@@ -100,7 +149,7 @@ def _growth(runs):
     rows = []
     for name, build in builders.items():
         for sides in ((474, SIDE), (SIDE, 4743)):
-            ms = medians({side: partial(solve, *build(side)) for side in sides}, runs)
+            ms = lower_quartiles({side: partial(solve, *build(side)) for side in sides}, runs)
             small, large = ms.values()
             rows.append(
                 {"game": name, "sides": " → ".join(map(str, sides))}
@@ -128,11 +177,11 @@ def _analysis(chain, textbook, runs):
             "textbook": _checked("NT"[moves % 2], textbook, *game),
             "analysis": partial(moves_of_best_line, *game),
         }
-        ms = medians(calls, runs)
+        ms = lower_quartiles(calls, runs)
         rows.append(
             {"game": name, "moves": moves}
-            | {f"{who} ms": taken for who, taken in ms.items()}
-            | {"against textbook": ratio(ms["analysis"], ms["textbook"])}
-            | {"memory against matrix": ratio(peak, game.matrix.nbytes)}
+            | {"ms": ms["analysis"]}
+            | {"÷ textbook": ratio(ms["analysis"], ms["textbook"])}
+            | {"memory ÷ matrix": ratio(peak, game.matrix.nbytes)}
         )
     print_table("`analyze` plus `best_line`", rows)

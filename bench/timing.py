@@ -1,18 +1,20 @@
 """Interleaved timing and Markdown tables."""
 
-import statistics
 import time
 
 
-def medians(calls, runs):
-    """Median milliseconds of each named call. Taking turns spreads a noisy spell over all."""
+def lower_quartiles(calls, runs):
+    """Milliseconds of each named call. Taking turns spreads a noisy spell over all of them.
+
+    Noise only adds time, so the lower quartile is steadier than the median.
+    """
     times = {name: [] for name in calls}
     for _ in range(runs):
         for name, call in calls.items():
             start = time.perf_counter()
             call()
             times[name].append(1000 * (time.perf_counter() - start))
-    return {name: statistics.median(taken) for name, taken in times.items()}
+    return {name: sorted(taken)[runs // 4] for name, taken in times.items()}
 
 
 def print_table(title, rows):
@@ -22,8 +24,9 @@ def print_table(title, rows):
     print(f"\n### {title}\n", *(f"| {' | '.join(line)} |" for line in lines), sep="\n", flush=True)
 
 
-def ratio(slow, fast):
-    return f"{slow / fast:.2f}×" if slow / fast < 3 else f"{slow / fast:.1f}×"
+def ratio(ours, theirs):
+    """Always subtangle's share of the yardstick, so that lower is better."""
+    return f"{ours / theirs:.{3 if ours < theirs / 10 else 2 if ours < theirs * 10 else 1}f}"
 
 
 def _cell(value):

@@ -6,7 +6,7 @@ from functools import partial
 
 from bench import inputs
 from bench.commands import OURS
-from bench.timing import medians, print_table, ratio
+from bench.timing import lower_quartiles, print_table, ratio
 from subtangle import write_games
 
 
@@ -25,9 +25,9 @@ def measure(folder, runs):
         "validate largest.txt",
         "suite DIR --seed 1",
     ]
-    ms = medians({line: partial(run, line) for line in lines}, runs // 4 + 1)
+    ms = lower_quartiles({line: partial(run, line) for line in lines}, runs // 4 + 1)
     rows = [
-        {"command": f"`{line}`", "ms": taken, "against solve": ratio(taken, ms[lines[0]])}
+        {"command": f"`{line}`", "ms": taken, "÷ solve": ratio(taken, ms[lines[0]])}
         for line, taken in ms.items()
     ]
     print_table("The other commands", rows)

@@ -1,11 +1,16 @@
 """Turns what callers pass into integer arrays, or says how to fix it."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from subtangle._core import compiled
+
 Integers = NDArray[np.integer[Any]]
+
+_LISTS = (list, tuple, range)
 
 
 def game_arrays(sequence: ArrayLike, matrix: ArrayLike) -> tuple[Integers, Integers]:
@@ -13,24 +18,30 @@ def game_arrays(sequence: ArrayLike, matrix: ArrayLike) -> tuple[Integers, Integ
     return _integers(sequence, "sequence", 1), _integers(matrix, "matrix", 2)
 
 
-def cells_of(matrix: Integers) -> memoryview:
-    """The view that the core takes: `cells[row, column, byte]`."""
+def byte_view(matrix: Integers) -> memoryview:
+    """The matrix as the core takes it, without a copy: `cells[row, column, byte]`."""
     return matrix[:, :, np.newaxis].view(np.uint8).data
 
 
+def tiles(shape: tuple[int, ...], most_cells: int) -> Iterator[tuple[slice, slice]]:
+    """The rows and columns of bounded pieces, in row-major order: whole rows, or parts of one."""
+    rows, columns = shape
+    height = max(1, most_cells // max(1, columns))
+    for top in range(0, rows, height):
+        for left in range(0, columns, most_cells):
+            yield slice(top, min(top + height, rows)), slice(left, min(left + most_cells, columns))
+
+
 def _integers(given: ArrayLike, name: str, dimensions: int) -> Integers:
-    listed = isinstance(given, list | tuple | range)
-    parts = given if isinstance(given, list | tuple) and dimensions == 2 else [given]
-    if any(isinstance(part, np.ma.MaskedArray) for part in parts):
-        raise TypeError(f"{name} is masked; choose a value for the gaps with .filled(value)")
-    try:
-        # Left to itself, NumPy would turn [True, 2] into integers and [2**63, -1] into floats.
-        array = np.asarray(given, dtype=object if listed else None)
-    except ValueError as error:
-        raise _ragged(name) from error
+    if type(given) is np.ndarray:
+        array = given
+    elif packed := compiled.pack(given if dimensions == 2 else [given]):
+        return np.asarray(packed) if dimensions == 2 else np.asarray(packed)[0]
+    else:
+        array = _from_anything(given, name, dimensions)
     if array.size == 0 and array.ndim in (1, dimensions):
         return np.empty(array.shape if array.ndim == dimensions else (0, 0), np.int32)
-    if listed:
+    if isinstance(given, _LISTS):
         array = _from_python(array, name)
     if array.dtype.kind not in "iu":
         raise TypeError(
@@ -45,6 +56,17 @@ def _integers(given: ArrayLike, name: str, dimensions: int) -> Integers:
     if array.dtype.isnative and array.flags.aligned:
         return array
     return array.astype(array.dtype.newbyteorder("="))
+
+
+def _from_anything(given: ArrayLike, name: str, dimensions: int) -> NDArray[Any]:
+    parts = given if isinstance(given, list | tuple) and dimensions == 2 else [given]
+    if any(isinstance(part, np.ma.MaskedArray) for part in parts):
+        raise TypeError(f"{name} is masked; choose a value for the gaps with .filled(value)")
+    try:
+        # Left to itself, NumPy would turn [True, 2] into integers and [2**63, -1] into floats.
+        return np.asarray(given, dtype=object if isinstance(given, _LISTS) else None)
+    except ValueError as error:
+        raise _ragged(name) from error
 
 
 def _from_python(objects: NDArray[np.object_], name: str) -> Integers:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from rich.console import Console
 
-from subtangle._cli.streams import is_terminal, open_messages
+from subtangle._cli.streams import is_terminal, open_messages, open_text_output
 from subtangle._wording import printable
 
 if TYPE_CHECKING:
@@ -21,7 +21,7 @@ class _Console(Console):
 @contextmanager
 def output_console() -> Iterator[Console]:
     """Standard output. As with `open_output`, a failed write is raised here and not at exit."""
-    with open(1, "w", errors="backslashreplace", closefd=False) as file:
+    with open_text_output() as file:
         yield _Console(file=file)
 
 

@@ -1,11 +1,13 @@
 """`subtangle explain`."""
 
 import json
+from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Iterable
 from itertools import pairwise
 from pathlib import Path
 
 from subtangle._cli.console import output_console
+from subtangle._cli.options import add_encoding, add_file, positive
 from subtangle._cli.streams import UsageError, open_input, open_output, refuse_to_overwrite
 from subtangle._files import replacing
 from subtangle._game import Game
@@ -15,30 +17,71 @@ from subtangle._solver.position import Cell, Position, analyze, broken_rule
 from subtangle._text.games import read_games
 from subtangle._wording import counted
 
+SUMMARY = "show who wins and why, from the opening or after your own moves"
+EXAMPLES = [
+    "input.txt",
+    "input.txt --case 2 --move 1,1 --plot game.png",
+    "input.txt --table parity",
+    "input.txt --json",
+]
+
 _IMAGE_FORMATS = ("png", "svg", "pdf", "jpg", "jpeg")
 
 
-def run(
-    file: str,
-    case: int | None,
-    moves: list[Cell],
-    as_json: bool,
-    image: str | None,
-    encoding: str | None,
-) -> int:
+class Options:
+    file: str
+    case: int | None
+    moves: list[Cell]
+    as_json: bool
+    image: str | None
+    encoding: str | None
+
+
+def main(parser: ArgumentParser, arguments: list[str]) -> int:
+    add_file(parser)
+    parser.add_argument("--case", type=positive, metavar="K", help="only this case, from 1")
+    parser.add_argument(
+        "--move",
+        dest="moves",
+        type=_cell,
+        action="append",
+        default=[],
+        metavar="R,C",
+        help="first play row R, column C, from 1; repeat it for a line",
+    )
+    parser.add_argument(
+        "--json", dest="as_json", action="store_true", help="one complete JSON object a case"
+    )
+    parser.add_argument(
+        "--plot", dest="image", metavar="IMAGE", help="also draw it, as .png, .svg, .pdf or .jpg"
+    )
+    add_encoding(parser)
+    return _run(parser.parse_args(arguments, Options()))
+
+
+def _cell(text: str) -> Cell:
+    try:
+        row, column = map(int, text.strip("()[] ").split(","))
+    except ValueError:
+        raise ArgumentTypeError(f"expected a cell like 2,3, found '{text}'") from None
+    return row - 1, column - 1
+
+
+def _run(options: Options) -> int:
+    moves, image = options.moves, options.image
     if image is not None:
-        refuse_to_overwrite(file, image)
+        refuse_to_overwrite(options.file, image)
         _format_of(image)
         require_matplotlib()
     # All is read first, so that a misread file yields no verdict.
-    with open_input(file, encoding) as source:
-        games = _choose(read_games(source), case, only_one=bool(moves) or image is not None)
+    with open_input(options.file, options.encoding) as source:
+        games = _choose(read_games(source), options.case, only_one=bool(moves) or image is not None)
     with output_console() as console, open_output() as output:
         for count, (number, game) in enumerate(games.items()):
             positions = _play(game, moves)
             if image is not None:
                 _save_picture(positions[-1], image)
-            if as_json:
+            if options.as_json:
                 output.write(json.dumps(_facts(number, positions)).encode() + b"\n")
             else:
                 console.line(min(count, 1))

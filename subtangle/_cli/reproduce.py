@@ -8,6 +8,7 @@ import sys
 import tempfile
 
 from subtangle._cli.streams import report_failure
+from subtangle._files import is_stream
 from subtangle._game import Game
 from subtangle._stress.edits import count_numbers
 from subtangle._stress.run import allowed_stack
@@ -32,8 +33,7 @@ def keep(finding: Finding, wanted: str | None) -> str | None:
         except (OSError, KeyboardInterrupt) as error:
             report_failure(error)
         else:
-            # A device or a pipe cannot give the input back, and a stream holds the report too.
-            if os.path.isfile(wanted) and not os.path.abspath(wanted).startswith("/dev/"):
+            if not is_stream(wanted):  # A stream cannot give the input back.
                 return wanted
     cut_short = finding.ending in (Ending.INTERRUPTED, Ending.BROKEN_OFF)
     if _fits_in_a_line(games) and not cut_short:

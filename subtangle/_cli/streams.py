@@ -11,6 +11,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import IO, Any, BinaryIO
 
+    from _typeshed import ReadableBuffer, WriteableBuffer
+
 BAD_INPUT, BAD_USAGE, INTERRUPTED, PIPE_CLOSED = 1, 2, 130, 141
 
 
@@ -22,15 +24,36 @@ class Stopped(KeyboardInterrupt):
     """SIGTERM or SIGHUP, handled like Ctrl-C. Its argument is the signal's number."""
 
 
+class _WaitingFile(io.FileIO):
+    """Waits when its descriptor is non-blocking, where a pause would read as the end of the input.
+
+    The descriptor is shared with the caller, so it is not ours to make blocking.
+    """
+
+    def readinto(self, buffer: "WriteableBuffer") -> int:
+        while (count := super().readinto(buffer)) is None:
+            _wait(readable=[self], writable=[])
+        return count
+
+    def write(self, data: "ReadableBuffer") -> int:
+        while (count := super().write(data)) is None:
+            _wait(readable=[], writable=[self])
+        return count
+
+
+def _wait(readable: list[io.FileIO], writable: list[io.FileIO]) -> None:
+    import select
+
+    select.select(readable, writable, [])
+
+
 def open_input(path: str, encoding: str | None = None) -> "IO[bytes] | IO[str]":
     """A file, or standard input for "-", with its line ends as they are."""
     try:
-        file = open(0 if path == "-" else path, "rb", closefd=path != "-")  # noqa: SIM115
+        file = io.BufferedReader(_WaitingFile(0 if path == "-" else path, closefd=path != "-"))
     except OSError as error:
         error.filename = "standard input" if path == "-" else path
         raise
-    if sys.platform != "win32":  # A pause in a non-blocking pipe would read as its end.
-        os.set_blocking(file.fileno(), True)
     if is_terminal(file.fileno()):
         end = "Ctrl-Z and Enter" if os.name == "nt" else "Ctrl-D"
         say(f"reading the input from the terminal; end it with {end}, or see --help")
@@ -40,7 +63,13 @@ def open_input(path: str, encoding: str | None = None) -> "IO[bytes] | IO[str]":
 
 def open_output() -> "BinaryIO":
     """Standard output with a buffer of its own: a failed write is raised here, not at exit."""
-    return open(1, "wb", closefd=False)
+    return io.BufferedWriter(_WaitingFile(1, "w", closefd=False))
+
+
+def open_text_output() -> "IO[str]":
+    if sys.platform == "win32":  # Only `open` knows how to write Unicode to a Windows console.
+        return open(1, "w", errors="backslashreplace", closefd=False)
+    return io.TextIOWrapper(open_output(), errors="backslashreplace")
 
 
 def refuse_to_overwrite(input_path: str, output_path: str, role: str = "the input") -> None:

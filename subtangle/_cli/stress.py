@@ -1,12 +1,13 @@
 """`subtangle stress`."""
 
-import errno
 import os
-from dataclasses import dataclass
+from argparse import ArgumentParser, ArgumentTypeError
+from contextlib import suppress
 
 from subtangle._cli import reproduce
 from subtangle._cli.console import output_console, progress_bar
 from subtangle._cli.given import can_be_read_again, files_of, given_batches
+from subtangle._cli.options import add_encoding, add_limits, add_max_size, add_seed, positive
 from subtangle._cli.report import report_finding, report_pass
 from subtangle._cli.streams import (
     BAD_USAGE,
@@ -18,6 +19,7 @@ from subtangle._cli.streams import (
     say,
     show_lines,
 )
+from subtangle._files import check_writable
 from subtangle._stress.process import open_runner
 from subtangle._stress.run import MB, Allowance
 from subtangle._stress.schedule import Schedule
@@ -25,11 +27,18 @@ from subtangle._stress.search import Ending, Finding, Search
 from subtangle._stress.solution import CompileError, prepare
 from subtangle._testdata.limits import LIMITS
 
+SUMMARY = "judge a solution as Codeforces would, and shrink what it fails"
+EXAMPLES = [
+    "solution.cpp",
+    "--limits easy --save failing.txt solution.py",
+    "--input rejected.txt -- ./a.out",
+]
+
 _FAILED = 1
+_LONGEST_TIMEOUT = 86400
 _COMPILER_LINES_SHOWN = 40
 
 
-@dataclass
 class Options:
     command: list[str]
     limits: str
@@ -44,7 +53,56 @@ class Options:
     save: str | None
 
 
-def run(options: Options) -> int:
+def main(parser: ArgumentParser, arguments: list[str]) -> int:
+    add_limits(parser)
+    add_seed(parser)
+    parser.add_argument(
+        "--rounds", type=positive, metavar="N", help="runs (default: up to the largest inputs)"
+    )
+    add_max_size(parser)
+    parser.add_argument(
+        "--timeout", type=_seconds, default=2.0, metavar="SECONDS", help="for a run (default: 2)"
+    )
+    parser.add_argument(
+        "--memory", type=positive, default=256, metavar="MB", help="at the peak (default: 256)"
+    )
+    parser.add_argument(
+        "--no-sanitize",
+        dest="sanitize",
+        action="store_false",
+        help="do not look for undefined behaviour in a C or C++ source",
+    )
+    parser.add_argument(
+        "--input",
+        dest="inputs",
+        action="append",
+        default=[],
+        metavar="PATH",
+        help="first try this file, or the .in files under this folder; may be repeated",
+    )
+    add_encoding(parser)
+    parser.add_argument("--save", metavar="FILE", help="write the failing input here")
+    parser.add_argument(
+        "command",
+        nargs="+",
+        metavar="COMMAND",
+        help="a C, C++, Java, Python or Rust source file; or after --, a program and its "
+        "arguments, which no shell runs",
+    )
+    return _run(parser.parse_args(arguments, Options()))
+
+
+def _seconds(text: str) -> float:
+    with suppress(ValueError):
+        if 0 < float(text) <= _LONGEST_TIMEOUT:
+            return float(text)
+    raise ArgumentTypeError(
+        f"expected seconds above 0 and up to {_LONGEST_TIMEOUT}, found '{text}'"
+    )
+
+
+def _run(options: Options) -> int:
+    """Whatever stops the search, a failure that it has found is still saved and reported."""
     search, interrupted = None, False
     try:
         files = files_of(options.inputs)
@@ -98,10 +156,10 @@ def _check_paths(files: list[str], options: Options) -> None:
         refuse_to_overwrite(file, save)
     for word in filter(os.path.isfile, options.command):
         refuse_to_overwrite(word, save, "part of the solution")
-    if os.path.isdir(save):
-        raise OSError(errno.EISDIR, "--save needs a file, not a folder", save)
-    if not os.access(save if os.path.exists(save) else os.path.dirname(save) or ".", os.W_OK):
-        raise OSError(errno.EACCES, "--save cannot write there", save)
+    try:
+        check_writable(save)
+    except OSError as error:
+        raise UsageError(f"{save}: --save cannot write there: {error.strerror}") from error
 
 
 def _arguments(options: Options, seed: int, rounds: int) -> list[str]:

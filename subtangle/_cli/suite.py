@@ -1,25 +1,39 @@
 """`subtangle suite`."""
 
-from collections.abc import Iterator
+from argparse import ArgumentParser
 from pathlib import Path
 
 from subtangle._cli.console import progress_bar
+from subtangle._cli.options import add_limits, add_seed
 from subtangle._cli.streams import chosen_seed, say
 from subtangle._testdata.limits import LIMITS
-from subtangle._testdata.plan import Batch, fixed_batches, seeded_batches
-from subtangle._testdata.suite import write_suite
+from subtangle._testdata.suite import LAYOUTS, suite_batches, write_suite
+
+SUMMARY = "write a ready test set, with answers"
+EXAMPLES = ["test --seed 1", "problem --limits easy --layout icpc"]
 
 
-def run(folder: str, limits: str, layout: str, seed: int | None) -> int:
-    bounds = LIMITS[limits]
-    batches = fixed_batches(bounds) + seeded_batches(bounds, chosen_seed(seed), passes=2)
+class Options:
+    folder: str
+    limits: str
+    layout: str
+    seed: int | None
+
+
+def main(parser: ArgumentParser, arguments: list[str]) -> int:
+    parser.add_argument("folder", metavar="DIR", help="a new or empty folder")
+    add_limits(parser)
+    parser.add_argument(
+        "--layout",
+        choices=LAYOUTS,
+        default="oj",
+        help="NAME.in and NAME.out (default), or data/sample and data/secret with NAME.ans",
+    )
+    add_seed(parser)
+    options = parser.parse_args(arguments, Options())
+
+    batches = suite_batches(LIMITS[options.limits], chosen_seed(options.seed))
     with progress_bar(len(batches)) as bar:
-
-        def shown() -> Iterator[Batch]:
-            for batch in batches:
-                bar.start_step(batch.name)
-                yield batch
-
-        write_suite(Path(folder), shown(), layout)
-    say(f"wrote {len(batches)} inputs and their answers to {folder}")
+        write_suite(Path(options.folder), batches, options.layout, bar.start_step)
+    say(f"wrote {len(batches)} inputs and their answers to {options.folder}")
     return 0

@@ -36,7 +36,10 @@ cdef Board board_of(Cells cells) except *:
 cdef inline Run read_run(
     const Board* board, Py_ssize_t row, Py_ssize_t column, Scratch* scratch
 ) noexcept nogil:
-    """The next cells of a row: in place if they are laid out as a run, else copied."""
+    """The cells of a row from `column` on: in place if they are laid out as a run, else copied.
+
+    Requires a row and a column that are on the board.
+    """
     cdef Py_ssize_t c, step = board.column_stride
     cdef Py_ssize_t count = min(<Py_ssize_t>LONGEST_RUN, board.columns - column)
     cdef const char* first = board.origin + row * board.row_stride + column * step
@@ -57,11 +60,11 @@ cdef inline Run read_run(
     return Run(<const char*>scratch, count, board.cell_size == 8, 0)
 
 
-cdef inline int allow_interrupt(Board* board, Py_ssize_t cells_done) except -1 nogil:
-    """Let Ctrl-C in now and then."""
-    board.cells_unchecked += cells_done
-    if board.cells_unchecked >= CELLS_BETWEEN_SIGNALS:
-        board.cells_unchecked = 0
+cdef inline int allow_interrupt(Py_ssize_t* cells_unchecked, Py_ssize_t cells_done) except -1 nogil:
+    """Count cells, and now and then let Python run its signal handlers, so that Ctrl-C works."""
+    cells_unchecked[0] += cells_done
+    if cells_unchecked[0] >= CELLS_BETWEEN_SIGNALS:
+        cells_unchecked[0] = 0
         with gil:
             PyErr_CheckSignals()
     return 0

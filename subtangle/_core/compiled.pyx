@@ -1,9 +1,18 @@
 """One extension module, because each costs start-up time; one included file for each job."""
 
+import os
+
 cimport cython
 from cpython.exc cimport PyErr_CheckSignals
-from cpython.long cimport PyLong_AsUnsignedLongLongMask
+from cpython.list cimport PyList_CheckExact
+from cpython.long cimport (
+    PyLong_AsLongLongAndOverflow,
+    PyLong_AsUnsignedLongLongMask,
+    PyLong_CheckExact,
+)
 from cpython.mem cimport PyMem_Free, PyMem_Malloc
+from cpython.object cimport PyObject
+from cpython.tuple cimport PyTuple_CheckExact
 from libc.stdint cimport INT32_MAX, int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memset
 
@@ -14,7 +23,9 @@ cdef extern from "Python.h":
 
 include "kernels.pxi"
 include "board.pxi"
+include "lists.pxi"
 include "lookup.pxi"
 include "scan.pxi"
 include "frontier.pxi"
 include "numbers.pxi"
+include "digits.pxi"

@@ -8,9 +8,12 @@
 
 
 def fill_frontier(Cells cells, list values, list indices, int32_t[:, ::1] frontier):
-    """Fill a table of zeros. Turn k needs values[indices[k]], and `values` are distinct."""
+    """Fill the table, where turn k needs values[indices[k]].
+
+    Requires a table of zeros, distinct values that a cell can hold, and under 2^31 columns.
+    """
     cdef Board board = board_of(cells)
-    cdef Table table = Table(values, board.cell_size)
+    cdef Table table = Table(values, len(values), board.cell_size)
     cdef Py_ssize_t row, turn, turns = len(indices), distinct = len(values)
     check_shape(&board, turns, frontier)
     if not all([0 <= index < distinct for index in indices]):
@@ -36,7 +39,11 @@ def fill_frontier(Cells cells, list values, list indices, int32_t[:, ::1] fronti
 cdef int find_ends(
     Board* board, const Lookup* shared, Py_ssize_t row, int32_t* ends
 ) except -1 nogil:
-    """ends[i] is one past the last column that holds value i. Other values land in a spare."""
+    """Set ends[i] to one past the last column that holds value i, or to 0 if none does.
+
+    Requires room for `count + 1` entries. All other values are written to the last, to spare a
+    branch.
+    """
     cdef Lookup lookup = shared[0]  # a local copy stays in registers
     cdef Py_ssize_t c, start = 0
     cdef Scratch scratch
@@ -45,8 +52,8 @@ cdef int find_ends(
     while start < board.columns:
         run = read_run(board, row, start, &scratch)
         for c in range(run.count):
-            ends[index_of(&lookup, cell_of(run.cells, run.wide, c))] = <int32_t>(start + c + 1)
-        allow_interrupt(board, run.count)
+            ends[index_of(&lookup, cell_at(run.cells, run.wide, c))] = <int32_t>(start + c + 1)
+        allow_interrupt(&board.cells_unchecked, run.count)
         start += run.count
     return 0
 
@@ -55,6 +62,8 @@ def best_line(
     Cells cells, list values, const int32_t[:, ::1] frontier, tuple position, Py_ssize_t most_moves
 ):
     """From a `position` (turn, first open row, first open column), where turn k needs values[k].
+
+    Requires the table that `fill_frontier` made for the same game.
 
     Each move is the first in row-major order that wins, or else the first that is legal. A search
     starts below the row where the last one ended, so the whole line reads a cell once at most.
@@ -89,16 +98,16 @@ def best_line(
 cdef Py_ssize_t find_value(
     Board* board, Py_ssize_t row, Py_ssize_t start, uint64_t value
 ) except -1 nogil:
-    """The first column from `start` that holds the value, or one past the row's end."""
+    """The first column from `start` >= 0 that holds the value, or else the number of columns."""
     cdef Py_ssize_t c
     cdef Scratch scratch
     cdef Run run
     while start < board.columns:
         run = read_run(board, row, start, &scratch)
         for c in range(run.count):
-            if cell_of(run.cells, run.wide, c) == value:
+            if cell_at(run.cells, run.wide, c) == value:
                 return start + c
-        allow_interrupt(board, run.count)
+        allow_interrupt(&board.cells_unchecked, run.count)
         start += run.count
     return board.columns
 

@@ -1,6 +1,6 @@
 # The C that the core calls, and the choice between the portable and the AVX2 kernel.
 
-cdef extern from "compiler.h" nogil:
+cdef extern from "platform.h" nogil:
     bint cpu_has_avx2()
     void ask_for_huge_pages(const char* memory, size_t size)
 
@@ -13,15 +13,18 @@ cdef extern from "lookup.h" nogil:
         uint32_t remix
         uint32_t* slots[2]
 
+    uint32_t hash_of(const Lookup* lookup, int side, uint64_t value)
+    uint32_t index_of(const Lookup* lookup, uint64_t value)
+    uint32_t index_bound(const Lookup* lookup, uint64_t value)
+
+cdef extern from "board.h" nogil:
     ctypedef struct Run:
         const char* cells
         Py_ssize_t count
         bint wide
         Py_ssize_t row_stride
 
-    uint32_t hash_of(const Lookup* lookup, int side, uint64_t value)
-    uint32_t index_of(const Lookup* lookup, uint64_t value)
-    uint64_t cell_of(const void* cells, bint wide, Py_ssize_t at)
+    uint64_t cell_at(const void* cells, bint wide, Py_ssize_t at)
 
 cdef extern from "numbers.h" nogil:
     enum: MARGIN
@@ -35,18 +38,20 @@ cdef extern from "numbers.h" nogil:
 
     int leading_digits(const uint8_t* text, uint64_t* value)
 
-ctypedef ptrdiff_t (*Skip)(const Lookup*, const Run*, const uint32_t*, ptrdiff_t) noexcept nogil
+ctypedef ptrdiff_t (*NextBlock)(
+    const Lookup*, const Run*, const uint32_t*, ptrdiff_t
+) noexcept nogil
 ctypedef void (*ReadPlain)(Cursor*) noexcept nogil
 
-cdef extern from "skip_avx2.h":
+cdef extern from "blocks_avx2.h":
     enum: BLOCK
-    Skip skip_portable
-    Skip skip_avx2
+    NextBlock next_block_portable
+    NextBlock next_block_avx2
 
 cdef extern from "numbers_avx2.h":
     ReadPlain read_plain_avx2
 
-cdef Skip skip = skip_portable
+cdef NextBlock next_block_to_mark = next_block_portable
 cdef ReadPlain read_plain = NULL
 
 KERNELS = ("portable", "avx2") if cpu_has_avx2() else ("portable",)
@@ -58,13 +63,13 @@ def kernel_in_use():
 
 def use_kernel(name):
     """Switch to one of KERNELS. Not to be called while another thread is in the core."""
-    global skip, read_plain
+    global next_block_to_mark, read_plain
     if name not in KERNELS:
         raise ValueError(f"no kernel {name!r}")
     if name == "avx2":
-        skip, read_plain = skip_avx2, read_plain_avx2
+        next_block_to_mark, read_plain = next_block_avx2, read_plain_avx2
     else:
-        skip, read_plain = skip_portable, NULL
+        next_block_to_mark, read_plain = next_block_portable, NULL
 
 
 use_kernel(KERNELS[len(KERNELS) - 1])

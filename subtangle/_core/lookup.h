@@ -14,7 +14,7 @@
 #ifndef SUBTANGLE_LOOKUP_H
 #define SUBTANGLE_LOOKUP_H
 
-#include "compiler.h"
+#include "platform.h"
 
 typedef struct {
     uint64_t *values; /* `count` distinct values, and a spare that `index_of` may read */
@@ -25,11 +25,13 @@ typedef struct {
     uint32_t *slots[2];
 } Lookup;
 
+/* Here and below, `side` is 0 or 1, and the top half of a 32-bit value must be 0. */
 INLINE uint32_t hash_of(const Lookup *lookup, int side, uint64_t value) {
     uint32_t hash = (uint32_t)(value * lookup->multiplier >> 32);
     return side ? hash * lookup->remix : hash;
 }
 
+/* The value's index if it lives on this side, and otherwise nearly always more than `count`. */
 INLINE uint32_t probe(const Lookup *lookup, int side, uint64_t value) {
     uint64_t split = (uint64_t)hash_of(lookup, side, value) << lookup->bits;
     return lookup->slots[side][split >> 32] ^ (uint32_t)split;
@@ -45,21 +47,10 @@ INLINE uint32_t index_of(const Lookup *lookup, uint64_t value) {
     uint32_t found = lookup->count;
     for (int side = 0; side < 2; side++) {
         uint32_t index = smaller(probe(lookup, side, value), lookup->count);
+        /* The index becomes all ones if it belongs to another value. */
         found = smaller(found, index | (0u - (lookup->values[index] != value)));
     }
     return found;
-}
-
-/* Part of a row, contiguous: 64-bit cells if `wide`, else 32-bit ones. */
-typedef struct {
-    const char *cells;
-    ptrdiff_t count;
-    int wide;
-    ptrdiff_t row_stride; /* for prefetching only; 0 if the cells are a copy */
-} Run;
-
-INLINE uint64_t cell_of(const void *cells, int wide, ptrdiff_t at) {
-    return wide ? ((const uint64_t *)cells)[at] : ((const uint32_t *)cells)[at];
 }
 
 #endif

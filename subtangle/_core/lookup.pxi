@@ -4,30 +4,42 @@ cdef enum:
     MOST_EVICTIONS = 64
     ATTEMPTS_PER_SIZE = 8
 
+# For any known multipliers, there are values that collide under all of them. So they are drawn
+# from a seed that differs from process to process.
+cdef uint64_t hash_seed = int.from_bytes(os.urandom(8))
+
+
+def use_hash_seed(uint64_t seed):
+    """For tests, which need to know which values collide."""
+    global hash_seed
+    hash_seed = seed
+
 
 @cython.final
-@cython.internal
 cdef class Table:
-    """The index of each of some distinct values, as cells of `cell_size` bytes would hold them."""
+    """The index of each of the first `most` values, as cells of `cell_size` bytes hold them.
+
+    Requires that those are distinct, and that `cell_size` is 1, 2, 4 or 8.
+    """
 
     cdef Lookup lookup
 
-    def __cinit__(self, list values, int cell_size):
+    def __cinit__(self, list values, Py_ssize_t most, int cell_size):
         cdef Lookup* lookup = &self.lookup
-        cdef uint64_t seed = 0
+        cdef uint64_t seed = hash_seed
         cdef uint32_t index
-        lookup.values = <uint64_t*>allocate(len(values) + 1, sizeof(uint64_t))
-        lookup.count = min(len(values), INT32_MAX)
+        lookup.count = min(len(values), most, INT32_MAX)
+        lookup.values = <uint64_t*>allocate(lookup.count + 1, sizeof(uint64_t))
         for index in range(lookup.count):
             lookup.values[index] = bits_of_value(values[index], cell_size)
         lookup.values[lookup.count] = 0
 
-        # Under 40% full a first attempt nearly always works; the 2 keeps an empty slot, all ones,
-        # above every index.
-        for bits in range((len(values) * 5 // 4 + 2).bit_length(), 32):
-            lookup.bits = bits
-            PyMem_Free(lookup.slots[0])
-            lookup.slots[0] = NULL
+        # With the two sides together under 40% full, a first attempt nearly always works. The 2
+        # more keep the index of an empty slot, which is all ones, above every real index.
+        lookup.bits = 1
+        while <uint64_t>1 << lookup.bits <= <uint64_t>lookup.count * 5 // 4 + 2:
+            lookup.bits += 1
+        while lookup.bits < 32:
             lookup.slots[0] = <uint32_t*>allocate(<Py_ssize_t>2 << lookup.bits, sizeof(uint32_t))
             lookup.slots[1] = lookup.slots[0] + (<size_t>1 << lookup.bits)
             for _ in range(ATTEMPTS_PER_SIZE):
@@ -35,7 +47,18 @@ cdef class Table:
                 lookup.remix = <uint32_t>next_odd(&seed)
                 if place_all(lookup):
                     return
+            PyMem_Free(lookup.slots[0])
+            lookup.slots[0] = NULL
+            lookup.bits += 1
         raise MemoryError
+
+    @property
+    def multiplier(self):
+        return self.lookup.multiplier
+
+    def index_by_hash(self, uint64_t value):
+        """The index that the hash alone gives. With it a test can prove that values collide."""
+        return index_bound(&self.lookup, value)
 
     def __dealloc__(self):
         PyMem_Free(self.lookup.values)
@@ -48,12 +71,16 @@ cdef inline uint64_t bits_of_value(object value, Py_ssize_t cell_size) except? 0
 
 
 cdef uint64_t next_odd(uint64_t* seed) noexcept nogil:
+    """A random odd number, from a linear congruential generator."""
     seed[0] = seed[0] * 6364136223846793005ULL + 1442695040888963407ULL
     return (seed[0] ^ seed[0] >> 32) | 1
 
 
 cdef bint place_all(Lookup* lookup) noexcept nogil:
-    """Give each value one of its two slots, moving the tenant to its other one."""
+    """Put each value in one of its two slots. A value that was there moves to its other one.
+
+    Return False if that goes on for too long, which calls for other multipliers.
+    """
     cdef uint32_t empty = (<uint32_t>1 << lookup.bits) - 1
     cdef uint32_t index, homeless, hashed
     cdef uint32_t* slot

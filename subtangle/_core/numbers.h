@@ -2,7 +2,7 @@
 #ifndef SUBTANGLE_NUMBERS_H
 #define SUBTANGLE_NUMBERS_H
 
-#include "compiler.h"
+#include "platform.h"
 
 enum { MARGIN = 8 }; /* readable bytes before `text` and after `text_end` */
 
@@ -11,13 +11,6 @@ typedef struct {
     int32_t *out, *out_end;
     int64_t line;
 } Cursor;
-
-/* The first byte goes lowest on any processor. Compilers make this one load. */
-INLINE uint64_t load_word(const uint8_t *b) {
-    return (uint64_t)b[0] | (uint64_t)b[1] << 8 | (uint64_t)b[2] << 16 | (uint64_t)b[3] << 24 |
-           (uint64_t)b[4] << 32 | (uint64_t)b[5] << 40 | (uint64_t)b[6] << 48 |
-           (uint64_t)b[7] << 56;
-}
 
 /* Converts the digits that `text` starts with, seven at most, and returns how many they are.
  *

@@ -55,6 +55,26 @@ cdef class NumberReader:
         numbers, self.numbers, self.held = self.numbers, bytearray(), 0
         return numbers
 
+    def read_counts(self, int count):
+        """Up to `count` of the next numbers, as a list. It is a shortcut for `read`.
+
+        It stops before anything but a positive number that is at hand, and leaves that to `read`.
+        Requires that no `read` is waiting for more text.
+        """
+        cdef const uint8_t* text = self.text
+        cdef const uint8_t* end = text + len(self.text) - MARGIN
+        cdef int32_t number = 0
+        cdef Cursor cursor
+        counts = []
+        for _ in range(count):
+            cursor = Cursor(text + self.position, end, &number, &number + 1, self.line)
+            read_portable(&cursor, cursor.text_end)
+            if cursor.out != cursor.out_end or number < 1:
+                break
+            self.position, self.line = cursor.text - text, cursor.line
+            counts.append(number)
+        return counts
+
     cdef int32_t* reserve(self, Py_ssize_t room, Py_ssize_t count) except NULL:
         """Memory follows the numbers really read, a bounded step ahead, and not the count."""
         if 4 * room > len(self.numbers):

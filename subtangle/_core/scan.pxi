@@ -1,12 +1,14 @@
 # The one-row scan, proved in docs/algorithm.md. With p the index of the value in cell (r, c):
 #
 #     least(r, c) = min(least(r+1, c), least(r, c+1), p if p + 2 <= least(r+1, c+1))
+#
+# Both entry points require that `values`, the sequence, has no repeats.
 
 
 def scan(Cells cells, list values):
-    """Whether the first player wins. `values` is the sequence: distinct, and each fits a cell."""
+    """Whether the first player wins. Requires that a cell can hold each of the values."""
     cdef Board board = board_of(cells)
-    cdef Table table = Table(values, board.cell_size)
+    cdef Table table = Table(values, min(board.rows, board.columns), board.cell_size)
     cdef uint32_t* least
     cdef bint wins
 
@@ -24,8 +26,41 @@ def scan(Cells cells, list values):
     return wins
 
 
+def scan_lists(rows, list values):
+    """The same on lists, or None unless they are plain. Requires that the values fit int64.
+
+    Each row is scanned as soon as it is copied, so the matrix is never stored.
+    """
+    cdef Py_ssize_t c, columns = width_of(rows)
+    if columns < 0:
+        return None
+    cdef tuple kept = tuple(rows)
+    cdef Table table = Table(values, min(len(kept), columns), sizeof(int64_t))
+    cdef int64_t* cells = <int64_t*>allocate(columns + 1, sizeof(int64_t) + sizeof(uint32_t))
+    cdef uint32_t* least = <uint32_t*>(cells + columns)
+    cdef Run run = Run(<const char*>cells, columns, True, 0)
+    cdef Py_ssize_t cells_unchecked = 0
+    cdef bint wins = False
+    try:
+        for c in range(columns + 1):
+            least[c] = infinity_for(&table.lookup)
+        for row in reversed(kept):
+            if not copy_row(row, columns, cells):  # Even after a win, a bad row is an error.
+                return None
+            wins = wins or marks_index_0(&table.lookup, &run, least, 0)
+            allow_interrupt(&cells_unchecked, columns)
+    finally:
+        PyMem_Free(cells)
+    return wins
+
+
+cdef inline uint32_t infinity_for(const Lookup* lookup) noexcept nogil:
+    """Great enough to let the last index be marked, but not `count`, which means "absent"."""
+    return lookup.count + 1
+
+
 cdef int scan_rows(Board* board, const Lookup* lookup, uint32_t* least) except -1 nogil:
-    cdef uint32_t infinity = lookup.count + 1  # lets every index be marked, but no absent value
+    """Requires room for `board.columns + 1` entries in `least`."""
     cdef Py_ssize_t row, start, c
     cdef Run run
     cdef Scratch scratch
@@ -33,12 +68,13 @@ cdef int scan_rows(Board* board, const Lookup* lookup, uint32_t* least) except -
         start = 0
         while start < board.columns:
             run = read_run(board, row, start, &scratch)
-            if row == board.rows - 1:  # filled as it is reached, so that Ctrl-C need not wait
+            # `least` is filled a run at a time, so that Ctrl-C need not wait on a very long row.
+            if row == board.rows - 1:
                 for c in range(start, start + run.count + 1):
-                    least[c] = infinity
+                    least[c] = infinity_for(lookup)
             if marks_index_0(lookup, &run, least, start):
                 return True
-            allow_interrupt(board, run.count)
+            allow_interrupt(&board.cells_unchecked, run.count)
             start += run.count
     return False
 
@@ -48,15 +84,16 @@ cdef inline bint marks_index_0(
 ) noexcept nogil:
     """Update `least` in place from a run that begins in column `start`.
 
-    A marked cell changes only its own column and those to the left, so going left to right,
-    least[c + 1] still belongs to the row below when cell c needs it.
+    Requires that `least` is up to date left of `start`, and belongs to the row below from there
+    on. A marked cell changes only its own column and those to the left. So going from left to
+    right, least[c + 1] still belongs to the row below when cell c needs it.
     """
     cdef Py_ssize_t c, at = 0
     cdef uint32_t index
     while at < run.count:
-        at = skip(lookup, run, least + start, at)
+        at = next_block_to_mark(lookup, run, least + start, at)
         for c in range(at, min(at + <Py_ssize_t>BLOCK, run.count)):
-            index = index_of(lookup, cell_of(run.cells, run.wide, c))
+            index = index_of(lookup, cell_at(run.cells, run.wide, c))
             if index + 2 <= least[start + c + 1]:
                 if index == 0:
                     return True
@@ -66,7 +103,11 @@ cdef inline bint marks_index_0(
 
 
 cdef inline void lower(uint32_t* least, Py_ssize_t column, uint32_t index) noexcept nogil:
-    # An entry falls at most once for each index, so all calls together take O(n m).
+    """Make the entries up to `column` at most `index`. Requires that they never fall to the right.
+
+    An entry is lowered at most once for each index, and there are at most min(n, m) indices. So
+    all calls together take O(n m).
+    """
     while column >= 0 and least[column] > index:
         least[column] = index
         column -= 1

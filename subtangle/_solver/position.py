@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from subtangle._arrays import Integers, cells_of, game_arrays
+from subtangle._arrays import Integers, byte_view, game_arrays
 from subtangle._core import compiled
 from subtangle._player import Player, player_of
-from subtangle._solver.scan import playable
+from subtangle._solver.scan import reachable_values
 
 Cell = tuple[int, int]
 
@@ -34,12 +34,12 @@ def analyze(sequence: ArrayLike, matrix: ArrayLike) -> "Position":
     sequence, matrix = sequence.copy(), matrix.copy()
     sequence.flags.writeable = matrix.flags.writeable = False
 
-    values = playable(sequence, cells_of(matrix), signed=matrix.dtype.kind == "i")
+    values = reachable_values(sequence, byte_view(matrix), signed=matrix.dtype.kind == "i")
     frontier = np.zeros((len(matrix) + 1, len(values) + 1), np.int32)
     if values:
         first_index: dict[int, int] = {}
         indices = [first_index.setdefault(value, len(first_index)) for value in values]
-        compiled.fill_frontier(cells_of(matrix), list(first_index), indices, frontier)
+        compiled.fill_frontier(byte_view(matrix), list(first_index), indices, frontier)
     return Position(_Analysis(sequence, matrix, values, frontier), ())
 
 
@@ -122,7 +122,7 @@ class Position:
         if not game.values:
             return []
         return compiled.best_line(
-            cells_of(game.matrix), game.values, game.frontier, here, most_moves
+            byte_view(game.matrix), game.values, game.frontier, here, most_moves
         )
 
     def __repr__(self) -> str:

@@ -1,31 +1,51 @@
-"""`solve`, and its three methods."""
+"""`solve`. Lists and tiny arrays take a short way, which needs no NumPy."""
 
-from collections.abc import Callable
+from __future__ import annotations
 
-from numpy.typing import ArrayLike
+import sys
+from typing import TYPE_CHECKING, Any, Literal, get_args
 
-from subtangle._arrays import Integers, cells_of, game_arrays
-from subtangle._player import Player, winner_if
-from subtangle._solver.layers import layers_wins
-from subtangle._solver.minimax import minimax_wins
-from subtangle._solver.scan import scan_wins
+from subtangle._core import compiled
+from subtangle._player import Player
+from subtangle._solver.scan import first_indices
 
-METHODS: dict[str, Callable[[Integers, Integers], bool]] = {
-    "scan": lambda sequence, matrix: scan_wins(
-        sequence, cells_of(matrix), signed=matrix.dtype.kind == "i"
-    ),
-    "layers": layers_wins,
-    "minimax": minimax_wins,
-}
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike
+
+Method = Literal["scan", "layers", "minimax"]
+METHODS: tuple[Method, ...] = get_args(Method)
+
+_WINNER_IF = {True: Player.TSOVAK, False: Player.NAREK}
+_MOST_TO_LIST = 128  # So small an array is quicker to turn into lists than to view in place.
 
 
-def solve(sequence: ArrayLike, matrix: ArrayLike, *, method: str = "scan") -> Player:
+def solve(sequence: ArrayLike, matrix: ArrayLike, *, method: Method | str = "scan") -> Player:
     """The winner with best play, for integer arrays or lists of any size and values.
 
     "scan" takes O(l + n m) time and reads an array in place. The slow second opinions are
     "layers", O(min(l, n, m) n m), and "minimax", O(n m + l k^2) if a value fills up to k cells.
     """
-    if method not in METHODS:
+    if method == "scan":
+        wins = _scan_as_lists(sequence, matrix)
+        if wins is not None:
+            return _WINNER_IF[wins]
+    elif method not in METHODS:
         raise ValueError(f"method must be one of {', '.join(METHODS)}, not {method!r}")
-    sequence, matrix = game_arrays(sequence, matrix)
-    return winner_if(matrix.size > 0 and METHODS[method](sequence, matrix))
+    import subtangle._solver.methods as methods  # It imports NumPy.
+
+    return _WINNER_IF[methods.first_player_wins(sequence, matrix, method)]
+
+
+def _scan_as_lists(sequence: Any, matrix: Any) -> bool | None:
+    """None for all but plain lists and tiny arrays, and so for everything that is an error."""
+    if numpy := sys.modules.get("numpy"):  # Without it, there are no arrays.
+        if type(matrix) is numpy.ndarray:
+            if not 0 < matrix.size <= _MOST_TO_LIST or matrix.dtype.kind not in "iu":
+                return None
+            matrix = matrix.tolist()
+        if type(sequence) is numpy.ndarray and sequence.dtype.kind in "iu":
+            sequence = sequence.tolist() if sequence.size <= _MOST_TO_LIST else None
+    values = compiled.plain_values(sequence)
+    if values is None or type(matrix) not in (list, tuple):
+        return None
+    return compiled.scan_lists(matrix, [*first_indices(values[: len(matrix)])])

@@ -4,7 +4,7 @@ from itertools import starmap
 from typing import TYPE_CHECKING
 
 from subtangle._player import Player, winner_if
-from subtangle._solver.scan import scan_case_wins
+from subtangle._solver.scan import scan_wins
 from subtangle._text.reader import read_cases
 
 if TYPE_CHECKING:
@@ -13,4 +13,4 @@ if TYPE_CHECKING:
 
 def solve_file(source: "Source") -> list[Player]:
     """The winner of each case of judge text in a path or an open file. Raises InputError."""
-    return list(map(winner_if, starmap(scan_case_wins, read_cases(source))))
+    return list(map(winner_if, starmap(scan_wins, read_cases(source))))

@@ -1,37 +1,63 @@
 """A folder of inputs and answers, laid out for a judge."""
 
 import errno
-from collections.abc import Iterable
-from contextlib import ExitStack
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from subtangle._solver.solve import solve
-from subtangle._testdata.plan import Batch
+from subtangle._testdata.limits import Limits
+from subtangle._testdata.plan import Batch, fixed_batches, seeded_batches
 from subtangle._text.games import judge_text
 
+_PASSES = 2  # mixed inputs at each small size
 
-def write_suite(folder: Path, batches: Iterable[Batch], layout: str) -> None:
-    """Fill a new or empty folder. A failure takes back all that was written."""
+
+class Layout(NamedTuple):
+    samples_folder: str
+    others_folder: str
+    answers_suffix: str
+
+
+LAYOUTS = {"oj": Layout("", "", ".out"), "icpc": Layout("data/sample", "data/secret", ".ans")}
+
+
+def suite_batches(limits: Limits, seed: int) -> list[Batch]:
+    return fixed_batches(limits) + seeded_batches(limits, seed, _PASSES)
+
+
+def write_suite(
+    folder: Path, batches: list[Batch], layout: str, tell: Callable[[str], None]
+) -> None:
+    """Fill a new or empty folder, and `tell` each input's name. A failure takes it all back."""
     if folder.exists() and any(folder.iterdir()):
         raise OSError(errno.ENOTEMPTY, "the folder is not empty; name a new one", str(folder))
+    samples_folder, others_folder, answers_suffix = LAYOUTS[layout]
     with ExitStack() as undo:
         for number, batch in enumerate(batches, 1):
+            tell(batch.name)
             games = batch.games()
             answers = "".join(f"{solve(*game)}\n" for game in games).encode()
-            stem, ending = folder / f"{number:02}-{batch.name}", ".out"
-            if layout == "icpc":
-                group = "sample" if batch.name == "samples" else "secret"
-                stem, ending = folder / "data" / group / stem.name, ".ans"
+            inner = samples_folder if batch.name == "samples" else others_folder
+            stem = folder / inner / f"{number:02}-{batch.name}"
             _create(stem.with_suffix(".in"), judge_text(games), undo)
-            _create(stem.with_suffix(ending), answers, undo)
+            _create(stem.with_suffix(answers_suffix), answers, undo)
         undo.pop_all()
 
 
 def _create(path: Path, content: bytes, undo: ExitStack) -> None:
+    # Each undo is noted before its step, because a signal can arrive the moment the step is done.
     for parent in reversed(path.parents):
         if not parent.exists():
+            undo.callback(_remove, parent.rmdir)
             parent.mkdir()
-            undo.callback(parent.rmdir)
+    if not path.exists():
+        undo.callback(_remove, path.unlink)
     with open(path, "xb") as file:
-        undo.callback(path.unlink)
         file.write(content)
+
+
+def _remove(removal: Callable[[], None]) -> None:
+    with suppress(OSError):  # It may never have been made.
+        removal()

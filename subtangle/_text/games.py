@@ -2,14 +2,15 @@
 
 import io
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import starmap
 from typing import IO, TYPE_CHECKING, Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from subtangle._arrays import game_arrays
+from subtangle._arrays import Integers, game_arrays, tiles
+from subtangle._core import compiled
 from subtangle._files import replacing
 from subtangle._game import Game
 from subtangle._text.errors import InputError
@@ -17,6 +18,8 @@ from subtangle._text.reader import MOST_CELLS, read_cases
 
 if TYPE_CHECKING:
     from subtangle._text.source import Source
+
+_Arrays = tuple[Integers, Integers]
 
 _VALUES_PER_PIECE = 1 << 14
 
@@ -38,7 +41,9 @@ def write_games(
     Nothing is written if `read_games` would refuse the result. A path is replaced only once the
     new file is whole.
     """
-    pieces = _pieces([_writable(pair, case) for case, pair in enumerate(games, 1)])
+    # All is checked before anything is written, and a generator may refill the same array.
+    copy = not isinstance(games, list | tuple)
+    pieces = _pieces([_writable(pair, case, copy) for case, pair in enumerate(games, 1)])
     if isinstance(target, str | os.PathLike):
         with replacing(target) as file:
             file.writelines(pieces)
@@ -62,11 +67,11 @@ def judge_text(games: list[Game]) -> bytes:
     return b"".join(_pieces(games))
 
 
-def _own(sequence: memoryview, matrix: memoryview) -> Game:
-    return Game(np.array(sequence, np.int32), np.array(matrix, np.int32))
+def _own(sequence: memoryview, cells: memoryview) -> Game:
+    return Game(np.array(sequence, np.int32), np.asarray(cells).view(np.int32)[:, :, 0].copy())
 
 
-def _writable(pair: tuple[ArrayLike, ArrayLike], case: int) -> Game:
+def _writable(pair: tuple[ArrayLike, ArrayLike], case: int, copy: bool) -> _Arrays:
     try:
         given_sequence, given_matrix = pair
     except (TypeError, ValueError) as error:
@@ -76,15 +81,16 @@ def _writable(pair: tuple[ArrayLike, ArrayLike], case: int) -> Game:
         if not 1 <= array.size <= MOST_CELLS:
             message = f"expected 1 to {MOST_CELLS:,} values in the {name}, found {array.size:,}"
             raise InputError(message, case=case)
+        if np.can_cast(array.dtype, np.int32):
+            continue
         for value in (int(array.min()), int(array.max())):
             if not -(2**31) <= value < 2**31:
                 message = f"expected signed 32-bit values in the {name}, found {value}"
                 raise InputError(message, case=case)
-    # Copies, because a generator may hand over the same array refilled.
-    return Game(sequence.astype(np.int32), matrix.astype(np.int32))
+    return (sequence.copy(), matrix.copy()) if copy else (sequence, matrix)
 
 
-def _pieces(games: list[Game]) -> Iterator[bytes]:
+def _pieces(games: Sequence[_Arrays]) -> Iterator[bytes]:
     yield b"%d\n" % len(games)
     for sequence, matrix in games:
         yield b"%d %d %d\n" % (len(sequence), *matrix.shape)
@@ -92,10 +98,7 @@ def _pieces(games: list[Game]) -> Iterator[bytes]:
         yield from _lines(matrix)
 
 
-def _lines(matrix: NDArray[np.int32]) -> Iterator[bytes]:
-    rows, columns = matrix.shape
-    step = max(1, _VALUES_PER_PIECE // columns)
-    line = b"%d " * (columns - 1) + b"%d\n"
-    for top in range(0, rows, step):
-        band = matrix[top : top + step]
-        yield line * len(band) % tuple(band.ravel().tolist())
+def _lines(matrix: Integers) -> Iterator[bytes]:
+    for rows, columns in tiles(matrix.shape, _VALUES_PER_PIECE):
+        piece = np.ascontiguousarray(matrix[rows, columns], np.int32)
+        yield compiled.text_of_rows(piece, columns.stop == matrix.shape[1])

@@ -13,12 +13,16 @@ if TYPE_CHECKING:
 
 MOST_CELLS = 2**31 - 1
 
+_HEADER = ("l, the length of the sequence", "n, the number of rows", "m, the number of columns")
 _BYTE_ORDER_MARK = b"\xef\xbb\xbf"
 _USUAL_CAUSES = "the usual causes are a wrong count in a header and a missing first line with t"
 
 
 def read_cases(source: "Source") -> "Iterator[tuple[memoryview, memoryview]]":
-    """Each case's sequence and matrix as int32 views. No case is kept after it is yielded."""
+    """Each case's sequence as int32s, and its matrix as their bytes, the way the core takes it.
+
+    No case is kept after it is yielded.
+    """
     blocks = read_blocks(source)
     try:
         yield from _Reader(blocks).cases()
@@ -46,32 +50,27 @@ class _Reader:
             raise self._error(f"expected {ending}, found the number {found}; {_USUAL_CAUSES}")
 
     def _read_case(self) -> tuple[memoryview, memoryview]:
-        length = self._count("l, the length of the sequence")
-        rows = self._count("n, the number of rows")
-        columns = self._count("m, the number of columns")
+        header = self._core.read_counts(3)
+        while len(header) < 3:
+            header.append(self._count(_HEADER[len(header)]))
+        length, rows, columns = header
         if rows * columns > MOST_CELLS:
             raise self._error(
                 f"expected at most {MOST_CELLS:,} cells, found a header for {rows} x {columns}"
             )
-        sequence = self._take(length, lambda held: f"value {held + 1} of {length} in the sequence")
-        matrix = self._take(
-            rows * columns,
-            lambda held: (
-                f"row {held // columns + 1}, column {held % columns + 1} "
-                f"of the {rows} x {columns} matrix"
-            ),
-        )
-        return sequence.cast("i"), matrix.cast("i", (rows, columns))
+        count = length + rows * columns
+        numbers = memoryview(self._core.read(count) or self._take(count, _namer(*header)))
+        return numbers[: 4 * length].cast("i"), numbers[4 * length :].cast("B", (rows, columns, 4))
 
     def _count(self, name: str, least: int = 1) -> int:
-        value: int = self._take(1, lambda _: name).cast("i")[0]
+        value: int = memoryview(self._take(1, lambda _: name)).cast("i")[0]
         if value < least:
             raise self._error(f"expected {name}, to be at least {least}, found {value}")
         return value
 
-    def _take(self, count: int, expected: "Callable[[int], str]") -> memoryview:
+    def _take(self, count: int, expected: "Callable[[int], str]") -> bytearray:
         if numbers := self._read(count, expected):
-            return memoryview(numbers)
+            return numbers
         if self._case is None:
             found = "an empty input"
         else:
@@ -106,6 +105,18 @@ class _Reader:
 
     def _error(self, message: str) -> InputError:
         return InputError(message, self._core.line, self._case)
+
+
+def _namer(length: int, rows: int, columns: int) -> "Callable[[int], str]":
+    """Names the number of a case that follows so many of them."""
+
+    def name(held: int) -> str:
+        if held < length:
+            return f"value {held + 1} of {length} in the sequence"
+        row, column = divmod(held - length, columns)
+        return f"row {row + 1}, column {column + 1} of the {rows} x {columns} matrix"
+
+    return name
 
 
 def _fault(token: bytes) -> str:

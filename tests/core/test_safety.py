@@ -17,7 +17,7 @@ import pytest
 from helpers import SAMPLE_TEXT, diagonal_game, planted_game, text_of
 
 from subtangle import analyze, solve, solve_file, validate
-from subtangle._arrays import cells_of
+from subtangle._arrays import byte_view
 from subtangle._core import compiled
 
 
@@ -83,8 +83,8 @@ def test_100_000_calls_leak_nothing():
         lambda: solve_file(io.BytesIO(b"1 1 1 1 1 x")),
         lambda: solve_file(io.BytesIO(b"1 1 9 9 1 1")),
         lambda: validate(io.BytesIO(SAMPLE_TEXT[:21])),
-        lambda: compiled.scan(cells_of(matrix), [1, None]),
-        lambda: compiled.fill_frontier(cells_of(matrix), [1], [1], np.zeros((7, 2), np.int32)),
+        lambda: compiled.scan(byte_view(matrix), [1, None]),
+        lambda: compiled.fill_frontier(byte_view(matrix), [1], [1], np.zeros((7, 2), np.int32)),
     ]
 
     def memory_after(repeats):

@@ -132,7 +132,7 @@ def test_an_interrupted_suite_is_taken_back(tmp_path):
 
     batches = [Batch("samples", generate(seed=1, max_size=3).copy), Batch("next", interrupt)]
     with pytest.raises(KeyboardInterrupt):
-        write_suite(tmp_path / "new", batches, "icpc")
+        write_suite(tmp_path / "new", batches, "icpc", print)
     assert not any(tmp_path.iterdir())
 
 

@@ -1,11 +1,12 @@
 /* All that differs between compilers, processors and systems. */
-#ifndef SUBTANGLE_COMPILER_H
-#define SUBTANGLE_COMPILER_H
+#ifndef SUBTANGLE_PLATFORM_H
+#define SUBTANGLE_PLATFORM_H
 
 #include <stddef.h>
 #include <stdint.h>
 #include <string.h>
 
+/* `lowest_bit` requires a word that is not 0. */
 #ifdef _MSC_VER
 #include <intrin.h>
 #define INLINE static __forceinline
@@ -50,6 +51,22 @@ INLINE void ask_for_huge_pages(const char *memory, size_t size) {
 #else
 INLINE void ask_for_huge_pages(const char *memory, size_t size) { (void)memory, (void)size; }
 #endif
+
+/* Eight bytes as a word, the first byte lowest. Only big-endian processors need to swap them. */
+#if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
+#define FIRST_BYTE_LOWEST(word) __builtin_bswap64(word)
+#else
+#define FIRST_BYTE_LOWEST(word) (word)
+#endif
+INLINE uint64_t load_word(const uint8_t *bytes) {
+    uint64_t word;
+    memcpy(&word, bytes, 8);
+    return FIRST_BYTE_LOWEST(word);
+}
+INLINE void store_word(uint8_t *bytes, uint64_t word) {
+    word = FIRST_BYTE_LOWEST(word);
+    memcpy(bytes, &word, 8);
+}
 
 INLINE uint32_t smaller(uint32_t a, uint32_t b) { return a < b ? a : b; }
 

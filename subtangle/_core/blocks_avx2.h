@@ -1,8 +1,8 @@
-/* The two block tests of skip.h, eight cells at a time. */
-#include "skip.h"
+/* The two block tests of blocks.h, eight cells at a time. Their conditions are stated there. */
+#include "blocks.h"
 
 #ifndef HAVE_AVX2
-#define skip_avx2 NULL
+#define next_block_avx2 NULL
 #else
 
 AVX2 INLINE __m256i eight_of(uint64_t value) { return _mm256_set1_epi32((int32_t)value); }
@@ -58,10 +58,10 @@ AVX2 INLINE int hash_avx2(const Lookup *lookup, const void *block, int wide,
     return !_mm256_testz_si256(changed, changed);
 }
 
-AVX2 static ptrdiff_t skip_avx2(const Lookup *lookup, const Run *run, const uint32_t *least,
-                                ptrdiff_t at) {
-    return run->wide ? skip_blocks(*lookup, *run, 1, least, at, compare_avx2, hash_avx2)
-                     : skip_blocks(*lookup, *run, 0, least, at, compare_avx2, hash_avx2);
+AVX2 static ptrdiff_t next_block_avx2(const Lookup *lookup, const Run *run, const uint32_t *least,
+                                      ptrdiff_t at) {
+    return run->wide ? next_block(*lookup, *run, 1, least, at, compare_avx2, hash_avx2)
+                     : next_block(*lookup, *run, 0, least, at, compare_avx2, hash_avx2);
 }
 
 #endif

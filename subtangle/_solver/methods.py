@@ -1,0 +1,26 @@
+"""The methods of `solve`, on anything that can be checked and turned into arrays."""
+
+from collections.abc import Callable
+
+from numpy.typing import ArrayLike
+
+from subtangle._arrays import Integers, byte_view, game_arrays
+from subtangle._solver.layers import layers_wins
+from subtangle._solver.minimax import minimax_wins
+from subtangle._solver.scan import scan_wins
+
+
+def _scan_wins(sequence: Integers, matrix: Integers) -> bool:
+    return scan_wins(sequence, byte_view(matrix), signed=matrix.dtype.kind == "i")
+
+
+FUNCTIONS: dict[str, Callable[[Integers, Integers], bool]] = {
+    "scan": _scan_wins,
+    "layers": layers_wins,
+    "minimax": minimax_wins,
+}
+
+
+def first_player_wins(sequence: ArrayLike, matrix: ArrayLike, method: str) -> bool:
+    sequence, matrix = game_arrays(sequence, matrix)
+    return matrix.size > 0 and FUNCTIONS[method](sequence, matrix)
