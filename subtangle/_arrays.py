@@ -1,6 +1,7 @@
 """Turns what callers pass into integer arrays, or says how to fix it."""
 
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import Any
 
 import numpy as np
@@ -21,6 +22,16 @@ def game_arrays(sequence: ArrayLike, matrix: ArrayLike) -> tuple[Integers, Integ
 def byte_view(matrix: Integers) -> memoryview:
     """The matrix as the core takes it, without a copy: `cells[row, column, byte]`."""
     return matrix[:, :, np.newaxis].view(np.uint8).data
+
+
+def reachable_values(sequence: Integers, matrix: Integers) -> list[int]:
+    """The values of the first min(n, m) turns, up to any that the matrix's type cannot hold."""
+    values: list[int] = sequence[: min(matrix.shape)].tolist()
+    if sequence.dtype == matrix.dtype or np.can_cast(sequence.dtype, matrix.dtype):
+        return values
+    bounds = np.iinfo(matrix.dtype)
+    held = range(bounds.min, bounds.max + 1)
+    return list(takewhile(held.__contains__, values))
 
 
 def tiles(shape: tuple[int, ...], most_cells: int) -> Iterator[tuple[slice, slice]]:

@@ -8,6 +8,7 @@ import shutil
 import subprocess
 import sys
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -152,6 +153,27 @@ def terminal():
         os.close(device)
         watcher.join()
         os.close(screen)
+
+
+@contextmanager
+def scribbling(change):
+    """Calls `change` over and over in another thread. Its exception, if any, ends the block."""
+    done, interval = threading.Event(), sys.getswitchinterval()
+
+    def repeat():
+        change()
+        while not done.is_set():
+            change()
+
+    sys.setswitchinterval(1e-5)
+    with ThreadPoolExecutor(1) as pool:
+        future = pool.submit(repeat)
+        try:
+            yield
+        finally:
+            done.set()
+            sys.setswitchinterval(interval)
+        future.result()
 
 
 class Trickle:

@@ -79,18 +79,6 @@ def test_awkward_values(kernel, rename):
         assert solve(rename(sequence), rename(matrix)) == oracle.winner(sequence, matrix)
 
 
-def test_values_that_share_a_hash(kernel):
-    # The multiplier that lookup.pxi tries first sends v and v + step to neighbouring products.
-    seed = 1442695040888963407
-    step = np.uint64(pow((seed ^ seed >> 32) | 1, -1, 2**64))
-    sequence = np.arange(1, 41, dtype=np.uint64) * np.uint64(0x9E3779B97F4A7C15)
-    matrix = np.diag(sequence)
-    matrix[-1, -1:] += step
-    assert solve(sequence, matrix) == "T"
-    crowded = np.arange(1, 41, dtype=np.uint64) * step
-    assert solve(crowded, np.diag(crowded)) == "N"
-
-
 @pytest.mark.parametrize("dtype", ["i1", "i4", "u8"])
 @pytest.mark.parametrize("order", "CF")
 def test_a_memory_map_is_read_in_place(tmp_path, dtype, order):

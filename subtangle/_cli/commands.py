@@ -6,8 +6,6 @@ Modules are imported only when they are needed, since start-up is most of the ti
 
 import os
 
-from subtangle._cli.streams import report_failure
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from argparse import ArgumentParser
@@ -72,6 +70,8 @@ def main(arguments: list[str]) -> int:
     try:
         return _dispatch(arguments)
     except (OSError, ValueError, ImportError, MemoryError, KeyboardInterrupt) as error:
+        from subtangle._cli.messages import report_failure
+
         return report_failure(error)
 
 

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 
 from rich.console import Console
 
-from subtangle._cli.streams import is_terminal, open_messages, open_text_output
+from subtangle._cli.messages import open_messages
+from subtangle._cli.streams import is_terminal, open_text_output
 from subtangle._wording import printable
 
 if TYPE_CHECKING:

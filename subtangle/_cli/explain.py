@@ -7,8 +7,9 @@ from itertools import pairwise
 from pathlib import Path
 
 from subtangle._cli.console import output_console
-from subtangle._cli.options import add_encoding, add_file, positive
-from subtangle._cli.streams import UsageError, open_input, open_output, refuse_to_overwrite
+from subtangle._cli.messages import UsageError
+from subtangle._cli.options import add_encoding, add_file, positive, refuse_to_overwrite
+from subtangle._cli.streams import open_input, open_output
 from subtangle._files import replacing
 from subtangle._game import Game
 from subtangle._show.picture import FIGURE_SIZE, draw, require_matplotlib

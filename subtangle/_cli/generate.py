@@ -2,8 +2,9 @@
 
 from argparse import ArgumentParser
 
-from subtangle._cli.options import add_limits, add_max_size, add_seed, positive
-from subtangle._cli.streams import UsageError, chosen_seed, open_output
+from subtangle._cli.messages import UsageError
+from subtangle._cli.options import add_limits, add_max_size, add_seed, chosen_seed, positive
+from subtangle._cli.streams import open_output
 from subtangle._testdata.families import FAMILIES
 from subtangle._testdata.generate import generate
 from subtangle._text.games import write_games

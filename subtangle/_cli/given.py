@@ -5,9 +5,10 @@ import os
 from functools import partial
 from pathlib import Path
 
-from subtangle._cli.streams import UsageError, open_input
+from subtangle._cli.messages import UsageError
+from subtangle._cli.streams import open_input
 from subtangle._game import Game
-from subtangle._testdata.limits import LIMITS
+from subtangle._limits import LIMITS
 from subtangle._testdata.plan import Batch
 from subtangle._testdata.validate import validate
 from subtangle._text.errors import InputError

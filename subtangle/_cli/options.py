@@ -1,9 +1,11 @@
-"""The options that several commands share."""
+"""The options that several commands share, and their checks."""
 
 import io
+import os
 from argparse import ArgumentParser, ArgumentTypeError
 
-from subtangle._testdata.limits import LIMITS
+from subtangle._cli.messages import UsageError, say
+from subtangle._limits import LIMITS
 
 
 def add_limits(parser: ArgumentParser) -> None:
@@ -38,6 +40,25 @@ def positive(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
         raise ArgumentTypeError(f"expected a whole number from 1, found '{text}'")
     return int(text)
+
+
+def chosen_seed(seed: int | None) -> int:
+    """The user's seed, or a fresh one, which is announced so that the run can be repeated."""
+    if seed is None:
+        seed = int.from_bytes(os.urandom(5))
+        say(f"seed {seed}")
+    return seed
+
+
+def refuse_to_overwrite(input_path: str, output_path: str, role: str = "the input") -> None:
+    try:
+        same = os.path.samestat(
+            os.stat(0 if input_path == "-" else input_path), os.stat(output_path)
+        )
+    except OSError:  # One is missing, which is either fine or reported when it is opened.
+        return
+    if same:
+        raise UsageError(f"{output_path} is {role}, and will not be overwritten")
 
 
 def _encoding(name: str) -> str:

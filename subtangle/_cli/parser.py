@@ -4,7 +4,8 @@ import argparse
 from typing import NoReturn
 
 from subtangle import __version__
-from subtangle._cli.streams import UsageError, open_output
+from subtangle._cli.messages import UsageError
+from subtangle._cli.streams import open_output
 from subtangle._core import compiled
 
 _HELP = """\

@@ -7,7 +7,7 @@ import subprocess
 import sys
 import tempfile
 
-from subtangle._cli.streams import report_failure
+from subtangle._cli.messages import report_failure
 from subtangle._files import is_stream
 from subtangle._game import Game
 from subtangle._stress.edits import count_numbers

@@ -2,7 +2,7 @@
 
 from itertools import starmap
 
-from subtangle._cli.streams import is_terminal, open_input, open_output, say
+from subtangle._cli.streams import is_terminal, open_input, open_output
 from subtangle._solver.scan import scan_wins
 from subtangle._text.reader import read_cases
 
@@ -59,6 +59,8 @@ def solve_by_scan(file: str = "-", encoding: str | None = None) -> int:
 
 def _with_warning(games: "Iterable[Game]", method: str) -> "Iterator[Game]":
     """Tells a person at a terminal, once, before the game that will keep them waiting."""
+    from subtangle._cli.messages import say
+
     work, slow_from = 0, _SLOW_FROM.get(method) if is_terminal(2) else None
     for game in games:
         work += min(len(game.sequence), *game.matrix.shape) * game.matrix.size

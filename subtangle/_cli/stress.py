@@ -7,25 +7,31 @@ from contextlib import suppress
 from subtangle._cli import reproduce
 from subtangle._cli.console import output_console, progress_bar
 from subtangle._cli.given import can_be_read_again, files_of, given_batches
-from subtangle._cli.options import add_encoding, add_limits, add_max_size, add_seed, positive
-from subtangle._cli.report import report_finding, report_pass
-from subtangle._cli.streams import (
+from subtangle._cli.messages import (
     BAD_USAGE,
     INTERRUPTED,
     UsageError,
-    chosen_seed,
-    refuse_to_overwrite,
     report_failure,
     say,
     show_lines,
 )
+from subtangle._cli.options import (
+    add_encoding,
+    add_limits,
+    add_max_size,
+    add_seed,
+    chosen_seed,
+    positive,
+    refuse_to_overwrite,
+)
+from subtangle._cli.report import report_finding, report_pass
 from subtangle._files import check_writable
+from subtangle._limits import LIMITS
 from subtangle._stress.process import open_runner
 from subtangle._stress.run import MB, Allowance
 from subtangle._stress.schedule import Schedule
 from subtangle._stress.search import Ending, Finding, Search
 from subtangle._stress.solution import CompileError, prepare
-from subtangle._testdata.limits import LIMITS
 
 SUMMARY = "judge a solution as Codeforces would, and shrink what it fails"
 EXAMPLES = [

@@ -4,9 +4,9 @@ from argparse import ArgumentParser
 from pathlib import Path
 
 from subtangle._cli.console import progress_bar
-from subtangle._cli.options import add_limits, add_seed
-from subtangle._cli.streams import chosen_seed, say
-from subtangle._testdata.limits import LIMITS
+from subtangle._cli.messages import say
+from subtangle._cli.options import add_limits, add_seed, chosen_seed
+from subtangle._limits import LIMITS
 from subtangle._testdata.suite import LAYOUTS, suite_batches, write_suite
 
 SUMMARY = "write a ready test set, with answers"

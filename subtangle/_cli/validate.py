@@ -2,8 +2,9 @@
 
 from argparse import ArgumentParser
 
+from subtangle._cli.messages import BAD_INPUT, report_failure
 from subtangle._cli.options import add_file, add_limits
-from subtangle._cli.streams import BAD_INPUT, open_input, open_output, report_failure
+from subtangle._cli.streams import open_input, open_output
 from subtangle._testdata.validate import validate
 from subtangle._text.errors import InputError
 

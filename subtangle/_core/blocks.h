@@ -25,12 +25,28 @@ enum {
 /* Requires BLOCK cells, and BLOCK + 1 entries of `least` from the block's first column. */
 typedef int (*BlockTest)(const Lookup *, const void *block, int wide, const uint32_t *least);
 
+/* Does some cell have an index p < min(least[c], least[c + 1] - 1)?
+ *
+ * That is the two conditions above in one, since p + 2 <= x is the same as p < x - 1. No cell is
+ * missed: the subtraction cannot wrap around, as x >= 1, and neither bound ever exceeds p. The
+ * first `if` is the same test made rougher and cheaper, and few cells get past it. */
+INLINE int by_hash(const Lookup *lookup, const void *block, int wide, const uint32_t *least) {
+    const uint32_t markable = least[BLOCK] - 1;
+    UNROLLED for (int c = 0; c < BLOCK; c++) {
+        uint64_t value = cell_at(block, wide, c);
+        if (RARELY(rough_bound(lookup, value) < markable) &&
+            index_bound(lookup, value) < smaller(least[c], least[c + 1] - 1))
+            return 1;
+    }
+    return 0;
+}
+
 /* The first of `at`, `at + BLOCK`, ... whose block needs the recurrence, or the run's end.
  *
  * Requires `run.count + 1` entries of `least` from the run's first column, each from 1 to
  * `lookup.count + 1`. A 0 never occurs, because it ends the scan. */
 INLINE ptrdiff_t next_block(Lookup lookup, Run run, int wide, const uint32_t *least, ptrdiff_t at,
-                            BlockTest by_compare, BlockTest by_hash) {
+                            BlockTest by_compare) {
     if (run.count < BLOCK) return at;
     for (; at < run.count; at += BLOCK) {
         /* The last block of a run overlaps the one before it, so that it is whole. */
@@ -65,22 +81,11 @@ INLINE int compare_portable(const Lookup *lookup, const void *block, int wide,
     return found != 0;
 }
 
-/* Does some cell have an index p < min(least[c], least[c + 1] - 1)?
- *
- * That is the two conditions above in one, since p + 2 <= x is the same as p < x - 1. No cell is
- * missed: the subtraction cannot wrap around, as x >= 1, and `index_bound` never exceeds p. */
-INLINE int hash_portable(const Lookup *lookup, const void *block, int wide, const uint32_t *least) {
-    for (int c = 0; c < BLOCK; c++)
-        if (index_bound(lookup, cell_at(block, wide, c)) < smaller(least[c], least[c + 1] - 1))
-            return 1;
-    return 0;
-}
-
 static ptrdiff_t next_block_portable(const Lookup *lookup, const Run *run, const uint32_t *least,
                                      ptrdiff_t at) {
     /* Two calls, so that each is compiled for one width. */
-    return run->wide ? next_block(*lookup, *run, 1, least, at, compare_portable, hash_portable)
-                     : next_block(*lookup, *run, 0, least, at, compare_portable, hash_portable);
+    return run->wide ? next_block(*lookup, *run, 1, least, at, compare_portable)
+                     : next_block(*lookup, *run, 0, least, at, compare_portable);
 }
 
 #endif

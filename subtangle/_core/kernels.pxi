@@ -12,6 +12,8 @@ cdef extern from "lookup.h" nogil:
         uint64_t multiplier
         uint32_t remix
         uint32_t* slots[2]
+        int filter_bits
+        uint16_t* filter
 
     uint32_t hash_of(const Lookup* lookup, int side, uint64_t value)
     uint32_t index_of(const Lookup* lookup, uint64_t value)
@@ -36,8 +38,6 @@ cdef extern from "numbers.h" nogil:
         int32_t* out_end
         int64_t line
 
-    int leading_digits(const uint8_t* text, uint64_t* value)
-
 ctypedef ptrdiff_t (*NextBlock)(
     const Lookup*, const Run*, const uint32_t*, ptrdiff_t
 ) noexcept nogil
@@ -49,16 +49,17 @@ cdef extern from "blocks_avx2.h":
     NextBlock next_block_avx2
 
 cdef extern from "numbers_avx2.h":
+    ReadPlain read_plain_portable
     ReadPlain read_plain_avx2
 
 cdef NextBlock next_block_to_mark = next_block_portable
-cdef ReadPlain read_plain = NULL
+cdef ReadPlain read_plain = read_plain_portable
 
 KERNELS = ("portable", "avx2") if cpu_has_avx2() else ("portable",)
 
 
 def kernel_in_use():
-    return "portable" if read_plain == NULL else "avx2"
+    return "portable" if read_plain == read_plain_portable else "avx2"
 
 
 def use_kernel(name):
@@ -69,7 +70,7 @@ def use_kernel(name):
     if name == "avx2":
         next_block_to_mark, read_plain = next_block_avx2, read_plain_avx2
     else:
-        next_block_to_mark, read_plain = next_block_portable, NULL
+        next_block_to_mark, read_plain = next_block_portable, read_plain_portable
 
 
 use_kernel(KERNELS[len(KERNELS) - 1])

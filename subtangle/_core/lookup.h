@@ -23,6 +23,8 @@ typedef struct {
     uint64_t multiplier; /* odd, or for 32-bit values an odd number times 2^32 */
     uint32_t remix;      /* odd; turns the first side's hash into the second's */
     uint32_t *slots[2];
+    int filter_bits;
+    uint16_t *filter; /* by the top bits of a hash, the least index of any value that has them */
 } Lookup;
 
 /* Here and below, `side` is 0 or 1, and the top half of a 32-bit value must be 0. */
@@ -35,6 +37,12 @@ INLINE uint32_t hash_of(const Lookup *lookup, int side, uint64_t value) {
 INLINE uint32_t probe(const Lookup *lookup, int side, uint64_t value) {
     uint64_t split = (uint64_t)hash_of(lookup, side, value) << lookup->bits;
     return lookup->slots[side][split >> 32] ^ (uint32_t)split;
+}
+
+/* Never more than the value's index. The filter is sparse, so it is usually equal, and 65535 for
+ * a value without one. It takes a single read. */
+INLINE uint32_t rough_bound(const Lookup *lookup, uint64_t value) {
+    return lookup->filter[value * lookup->multiplier >> (64 - lookup->filter_bits)];
 }
 
 /* Never more than the value's index, and nearly always equal to it. */

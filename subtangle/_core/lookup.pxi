@@ -3,6 +3,8 @@
 cdef enum:
     MOST_EVICTIONS = 64
     ATTEMPTS_PER_SIZE = 8
+    FILTER_EXTRA_BITS = 4  # so 16 entries for each slot of one side
+    MOST_FILTER_BITS = 20
 
 # For any known multipliers, there are values that collide under all of them. So they are drawn
 # from a seed that differs from process to process.
@@ -46,6 +48,7 @@ cdef class Table:
                 lookup.multiplier = next_odd(&seed) << (0 if cell_size == 8 else 32)
                 lookup.remix = <uint32_t>next_odd(&seed)
                 if place_all(lookup):
+                    build_filter(lookup)
                     return
             PyMem_Free(lookup.slots[0])
             lookup.slots[0] = NULL
@@ -62,6 +65,7 @@ cdef class Table:
 
     def __dealloc__(self):
         PyMem_Free(self.lookup.values)
+        PyMem_Free(self.lookup.filter)
         PyMem_Free(self.lookup.slots[0])
 
 
@@ -74,6 +78,19 @@ cdef uint64_t next_odd(uint64_t* seed) noexcept nogil:
     """A random odd number, from a linear congruential generator."""
     seed[0] = seed[0] * 6364136223846793005ULL + 1442695040888963407ULL
     return (seed[0] ^ seed[0] >> 32) | 1
+
+
+cdef int build_filter(Lookup* lookup) except -1:
+    """Requires the final multiplier."""
+    cdef Py_ssize_t index
+    cdef uint64_t at
+    lookup.filter_bits = min(lookup.bits + FILTER_EXTRA_BITS, <int>MOST_FILTER_BITS)
+    lookup.filter = <uint16_t*>allocate(1 << lookup.filter_bits, sizeof(uint16_t))
+    memset(lookup.filter, 0xFF, sizeof(uint16_t) << lookup.filter_bits)
+    for index in range(lookup.count):
+        at = lookup.values[index] * lookup.multiplier >> (64 - lookup.filter_bits)
+        lookup.filter[at] = min(lookup.filter[at], index)
+    return 0
 
 
 cdef bint place_all(Lookup* lookup) noexcept nogil:

@@ -1,9 +1,9 @@
-# Turning digits into integers. The portable kernel reads anything and alone finds faults;
-# numbers_avx2.h runs ahead of it through plain text.
+# Turning digits into integers. A kernel runs through plain text. `read_token` reads
+# anything, and it alone finds faults, so that no error depends on the kernel.
 
 cdef enum:
     LONGEST_TOKEN = 4096  # bounds what is carried from block to block, and endless tokens
-    PORTABLE_STRETCH = 256  # bytes read before the vector kernel gets another try
+    MOST_TOKENS_BETWEEN_TRIES = 64
     MOST_AHEAD = 1 << 22  # numbers reserved beyond the text at hand
 
 
@@ -35,7 +35,8 @@ cdef class NumberReader:
     def read(self, Py_ssize_t count):
         """The next `count` numbers as the bytes of int32s, or None if only `held` are there yet.
 
-        Then either `bad_token` is set and `line` is its line, or: feed, and call again.
+        Then either `bad_token` is set and `line` is its line, or: feed, and call again with
+        the same count. The next call may overwrite the numbers that this one returns.
         """
         cdef const uint8_t* text = self.text
         cdef Py_ssize_t end = len(self.text) - MARGIN
@@ -52,8 +53,8 @@ cdef class NumberReader:
         self.bad_token = cursor.text[:bad_length] if bad_length else None
         if self.held < count:
             return None
-        numbers, self.numbers, self.held = self.numbers, bytearray(), 0
-        return numbers
+        self.held = 0
+        return memoryview(self.numbers)[:4 * count]
 
     def read_counts(self, int count):
         """Up to `count` of the next numbers, as a list. It is a shortcut for `read`.
@@ -68,8 +69,7 @@ cdef class NumberReader:
         counts = []
         for _ in range(count):
             cursor = Cursor(text + self.position, end, &number, &number + 1, self.line)
-            read_portable(&cursor, cursor.text_end)
-            if cursor.out != cursor.out_end or number < 1:
+            if not read_token(&cursor) or number < 1:
                 break
             self.position, self.line = cursor.text - text, cursor.line
             counts.append(number)
@@ -77,64 +77,65 @@ cdef class NumberReader:
 
     cdef int32_t* reserve(self, Py_ssize_t room, Py_ssize_t count) except NULL:
         """Memory follows the numbers really read, a bounded step ahead, and not the count."""
+        # Memory is used again, since touching new pages takes as long as reading numbers into them.
+        # But it cannot be resized while the caller may still have a view of it.
+        if self.held == 0 and 4 * count > len(self.numbers):
+            self.numbers = bytearray()
         if 4 * room > len(self.numbers):
             room = min(count, room + min(256 * self.held, <Py_ssize_t>MOST_AHEAD))
             PyByteArray_Resize(self.numbers, 4 * room)
-            if room == count:  # Sooner, the advice would make each later resize a copy.
+            if room == count:  # Asked for earlier, huge pages would make each resize a copy.
                 ask_for_huge_pages(PyByteArray_AS_STRING(self.numbers), 4 * room)
         return <int32_t*>PyByteArray_AS_STRING(self.numbers)
 
 
 cdef Py_ssize_t read_numbers(Cursor* cursor) noexcept nogil:
     """Read until the output is full or the text is spent. Return the length of a bad token."""
-    cdef Py_ssize_t stretch
-    while cursor.out < cursor.out_end and cursor.text < cursor.text_end:
-        stretch = cursor.text_end - cursor.text
-        if read_plain != NULL:
-            read_plain(cursor)
-            stretch = min(<Py_ssize_t>PORTABLE_STRETCH, cursor.text_end - cursor.text)
-        if not read_portable(cursor, cursor.text + stretch):
-            return finished_token_length(cursor.text, cursor.text_end)
-    return 0
+    cdef const uint8_t* before
+    cdef int tokens = 1
+    while True:
+        before = cursor.text
+        read_plain(cursor)
+        # Where the kernel gets nowhere, it is tried less and less often.
+        tokens = 1 if cursor.text > before else min(2 * tokens, <int>MOST_TOKENS_BETWEEN_TRIES)
+        for _ in range(tokens):
+            if cursor.out == cursor.out_end:
+                return 0
+            if not read_token(cursor):
+                return finished_token_length(cursor.text, cursor.text_end)
+        if cursor.out < cursor.out_end:
+            skip_space(cursor)
 
 
-cdef bint read_portable(Cursor* cursor, const uint8_t* stop) noexcept nogil:
-    """Read what starts before `stop`. Return False at a token that is bad or unfinished."""
-    cdef Cursor at = cursor[0]  # a local copy stays in registers
-    cdef const uint8_t* digits
-    cdef const uint8_t* end
-    cdef uint64_t size
-    cdef bint negative, sound = True
-    while at.text < stop and at.out < at.out_end:
-        if at.text[0] == c" ":
-            at.text += 1
-        elif space_length(at.text):
-            at.line += at.text[0] == c"\r" or (at.text[0] == c"\n" and (at.text - 1)[0] != c"\r")
-            at.text += space_length(at.text)
-            continue
-        digits, negative = at.text, False
-        if digits[0] < c"0" or digits[0] > c"9":
-            if space_length(digits):
-                continue
-            negative = digits[0] == c"-"
-            digits += negative or digits[0] == c"+"
-        end = digits + leading_digits(digits, &size)
-        while c"0" <= end[0] <= c"9" and size <= INT32_MAX:
-            size = size * 10 + (end[0] - c"0")
-            end += 1
-        sound = (
-            end > digits
-            and space_length(end)
-            and end - at.text <= LONGEST_TOKEN
-            and size <= <uint64_t>INT32_MAX + negative
-        )
-        if not sound:
-            break
-        at.out[0] = <int32_t>(-<int64_t>size if negative else <int64_t>size)
-        at.out += 1
-        at.text = end
-    cursor[0] = at
-    return sound
+cdef inline bint read_token(Cursor* cursor) noexcept nogil:
+    """Read white space and one number of any form. Requires room for it.
+
+    Return False, with the cursor at its start, if the token is bad or may not have ended yet.
+    """
+    skip_space(cursor)
+    cdef bint negative = cursor.text[0] == c"-"
+    cdef const uint8_t* digits = cursor.text + (negative or cursor.text[0] == c"+")
+    cdef const uint8_t* end = digits
+    cdef int64_t size = 0
+    while c"0" <= end[0] <= c"9" and size <= INT32_MAX:
+        size = size * 10 + (end[0] - c"0")
+        end += 1
+    if end == digits or not space_length(end):
+        return False
+    if end - cursor.text > LONGEST_TOKEN or size > <int64_t>INT32_MAX + negative:
+        return False
+    cursor.out[0] = <int32_t>(-size if negative else size)
+    cursor.out += 1
+    cursor.text = end
+    return True
+
+
+cdef inline void skip_space(Cursor* cursor) noexcept nogil:
+    cdef const uint8_t* text = cursor.text
+    while space_length(text):
+        cursor.line += text[0] == c"\r" or (text[0] == c"\n" and (text - 1)[0] != c"\r")
+        text += space_length(text)
+    cursor.text = text
 
 
 cdef inline int space_length(const uint8_t* text) noexcept nogil:

@@ -10,6 +10,8 @@
 #ifdef _MSC_VER
 #include <intrin.h>
 #define INLINE static __forceinline
+#define RARELY(condition) (condition)
+#define UNROLLED
 INLINE int lowest_bit(uint64_t bits) {
     unsigned long at;
     if (_BitScanForward(&at, (unsigned long)bits)) return (int)at;
@@ -19,6 +21,8 @@ INLINE int lowest_bit(uint64_t bits) {
 INLINE void prefetch(uintptr_t address) { (void)address; }
 #else
 #define INLINE static inline __attribute__((always_inline))
+#define RARELY(condition) __builtin_expect(condition, 0)
+#define UNROLLED _Pragma("GCC unroll 32")
 INLINE int lowest_bit(uint64_t bits) { return __builtin_ctzll(bits); }
 INLINE void prefetch(uintptr_t address) { __builtin_prefetch((const void *)address); }
 #endif
@@ -27,10 +31,10 @@ INLINE void prefetch(uintptr_t address) { __builtin_prefetch((const void *)addre
 #if defined(__GNUC__) && defined(__x86_64__) && !defined(_WIN32)
 #include <immintrin.h>
 #define HAVE_AVX2
-#define AVX2 __attribute__((target("avx2,bmi,popcnt")))
+#define AVX2 __attribute__((target("avx2,bmi,bmi2,popcnt")))
 INLINE int cpu_has_avx2(void) {
     return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
-           __builtin_cpu_supports("popcnt");
+           __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("popcnt");
 }
 AVX2 INLINE __m256i load_vector(const void *from) {
     return _mm256_loadu_si256((const __m256i *)from);

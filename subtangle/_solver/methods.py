@@ -4,14 +4,14 @@ from collections.abc import Callable
 
 from numpy.typing import ArrayLike
 
-from subtangle._arrays import Integers, byte_view, game_arrays
+from subtangle._arrays import Integers, byte_view, game_arrays, reachable_values
 from subtangle._solver.layers import layers_wins
 from subtangle._solver.minimax import minimax_wins
 from subtangle._solver.scan import scan_wins
 
 
 def _scan_wins(sequence: Integers, matrix: Integers) -> bool:
-    return scan_wins(sequence, byte_view(matrix), signed=matrix.dtype.kind == "i")
+    return scan_wins(reachable_values(sequence, matrix), byte_view(matrix))
 
 
 FUNCTIONS: dict[str, Callable[[Integers, Integers], bool]] = {

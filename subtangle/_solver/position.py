@@ -6,10 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from subtangle._arrays import Integers, byte_view, game_arrays
+from subtangle._arrays import Integers, byte_view, game_arrays, reachable_values
 from subtangle._core import compiled
 from subtangle._player import Player, player_of
-from subtangle._solver.scan import reachable_values
 
 Cell = tuple[int, int]
 
@@ -34,7 +33,7 @@ def analyze(sequence: ArrayLike, matrix: ArrayLike) -> "Position":
     sequence, matrix = sequence.copy(), matrix.copy()
     sequence.flags.writeable = matrix.flags.writeable = False
 
-    values = reachable_values(sequence, byte_view(matrix), signed=matrix.dtype.kind == "i")
+    values = reachable_values(sequence, matrix)
     frontier = np.zeros((len(matrix) + 1, len(values) + 1), np.int32)
     if values:
         first_index: dict[int, int] = {}

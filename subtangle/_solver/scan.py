@@ -6,8 +6,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
-    from subtangle._arrays import Integers
-
 # Whoever wins a prefix of the sequence that ends with the opponent's turn leaves the opponent stuck
 # inside it, and so wins any longer game too. The core finds up to four values without hashing.
 _PREFIX_FINAL_FOR_NAREK = 3
@@ -30,38 +28,24 @@ def first_indices(values: "Iterable[int]") -> dict[int, int]:
     return index_of
 
 
-def scan_wins(sequence: "memoryview | Integers", cells: memoryview, signed: bool = True) -> bool:
-    """Whether the first player wins on a matrix that is given as its `byte_view`."""
+def scan_wins(sequence: "memoryview | list[int]", cells: memoryview) -> bool:
+    """Whether the first player wins on a matrix that is given as its `byte_view`.
+
+    Requires that the matrix's type can hold each value of the sequence.
+    """
     if len(sequence) > _PREFIX_FINAL_FOR_TSOVAK and cells.nbytes >= _LEAST_BYTES_FOR_PREFIXES:
-        prefix = reachable_values(sequence[:_PREFIX_FINAL_FOR_TSOVAK], cells, signed)
-        values = list(first_indices(prefix))
-        if len(values) < _PREFIX_FINAL_FOR_TSOVAK:  # The game ends here anyway.
-            return compiled.scan(cells, values)
+        prefix = [*first_indices(sequence[:_PREFIX_FINAL_FOR_TSOVAK])]
         top_rows = cells[: len(cells) // _ROWS_PER_TOP_ROW + 1]
-        if _verdict_of_prefixes(top_rows, values) is not None:
-            verdict = _verdict_of_prefixes(cells, values)
+        # After a repeat in the prefix, the whole scan is no longer than one of these.
+        if len(prefix) == _PREFIX_FINAL_FOR_TSOVAK and _verdict_of(prefix, top_rows) is not None:
+            verdict = _verdict_of(prefix, cells)
             if verdict is not None:
                 return verdict
-    return compiled.scan(cells, list(first_indices(reachable_values(sequence, cells, signed))))
+    return compiled.scan(cells, [*first_indices(sequence[: len(cells)])])
 
 
-def reachable_values(
-    sequence: "memoryview | Integers", cells: memoryview, signed: bool
-) -> list[int]:
-    """The values of the first min(n, m) turns, up to any that the matrix's type cannot hold."""
-    assert cells.shape is not None
-    rows, columns, cell_size = cells.shape
-    values: list[int] = sequence[: min(rows, columns)].tolist()
-    low = -(1 << 8 * cell_size - 1) if signed else 0
-    high = low + (1 << 8 * cell_size)
-    for turn, value in enumerate(values):
-        if not low <= value < high:
-            return values[:turn]
-    return values
-
-
-def _verdict_of_prefixes(cells: memoryview, values: list[int]) -> bool | None:
+def _verdict_of(prefix: list[int], cells: memoryview) -> bool | None:
     """Whether the first player wins, or None if the first few turns do not settle it."""
-    if not compiled.scan(cells, values[:_PREFIX_FINAL_FOR_NAREK]):
+    if not compiled.scan(cells, prefix[:_PREFIX_FINAL_FOR_NAREK]):
         return False
-    return True if compiled.scan(cells, values[:_PREFIX_FINAL_FOR_TSOVAK]) else None
+    return True if compiled.scan(cells, prefix) else None

@@ -44,7 +44,7 @@ def _scan_as_lists(sequence: Any, matrix: Any) -> bool | None:
                 return None
             matrix = matrix.tolist()
         if type(sequence) is numpy.ndarray and sequence.dtype.kind in "iu":
-            sequence = sequence.tolist() if sequence.size <= _MOST_TO_LIST else None
+            sequence = sequence.tolist() if 0 < sequence.size <= _MOST_TO_LIST else None
     values = compiled.plain_values(sequence)
     if values is None or type(matrix) not in (list, tuple):
         return None

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from subtangle._game import Game
+from subtangle._limits import Limits
 from subtangle._solver.position import analyze
-from subtangle._testdata.limits import Limits
 
 _GREATEST_FACTOR = 64  # by which `drawn_together` divides a gap
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import chain, count, islice
 
-from subtangle._testdata.limits import Limits
+from subtangle._limits import Limits
 from subtangle._testdata.plan import Batch, fixed_batches, seeded_batches
 
 _PASSES = 6  # mixed inputs at each small size

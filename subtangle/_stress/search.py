@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from subtangle._game import Game
+from subtangle._limits import Limits
 from subtangle._stress.edits import count_numbers
 from subtangle._stress.judge import OVER_A_LIMIT, Trial, Verdict, judge
 from subtangle._stress.languages import LANGUAGES
@@ -17,7 +18,6 @@ from subtangle._stress.process import Runner
 from subtangle._stress.run import MB, Allowance, Program
 from subtangle._stress.shrink import Shrinker
 from subtangle._stress.solution import Build, Solution
-from subtangle._testdata.limits import Limits
 from subtangle._testdata.plan import Batch
 
 _SHRINK_SECONDS = 60

@@ -5,10 +5,10 @@ import time
 from collections.abc import Callable, Iterator
 
 from subtangle._game import Game
+from subtangle._limits import Limits
 from subtangle._stress import edits
 from subtangle._stress.edits import CUTS, Cut, complexity, count_numbers, fitted, ranked
 from subtangle._stress.judge import Trial
-from subtangle._testdata.limits import Limits
 
 _CASES_TRIED_ALONE = 3  # the smallest of those that got a wrong answer
 # Slices are a power of two long, so asking for this many pieces a part is sure to reach length 1.

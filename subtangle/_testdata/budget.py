@@ -3,9 +3,9 @@
 from math import isqrt
 from typing import NamedTuple
 
+from subtangle._limits import Limits
 from subtangle._player import Player
 from subtangle._testdata.dice import Dice
-from subtangle._testdata.limits import Limits
 
 
 class Budget(NamedTuple):

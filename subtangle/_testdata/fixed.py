@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from subtangle._game import Game
-from subtangle._testdata.limits import LIMITS, Limits
+from subtangle._limits import LIMITS, Limits
 
 
 def samples(limits: Limits) -> list[Game]:

@@ -3,13 +3,13 @@
 import operator
 
 from subtangle._game import Game
+from subtangle._limits import Limits, limits_named
 from subtangle._player import Player
 from subtangle._solver.solve import solve
 from subtangle._testdata.budget import Budget
 from subtangle._testdata.chains import largest
 from subtangle._testdata.dice import Dice
 from subtangle._testdata.families import FAMILIES, Family, mix
-from subtangle._testdata.limits import Limits, limits_named
 
 _USUAL_CASES = 20
 _MOST_TRIES = 8

@@ -11,8 +11,8 @@ from math import isqrt
 import numpy as np
 
 from subtangle._game import Game
+from subtangle._limits import Limits
 from subtangle._testdata.dice import Dice
-from subtangle._testdata.limits import Limits
 
 LEAST_SIDE = 5
 

@@ -6,13 +6,13 @@ from itertools import count, cycle
 from typing import NamedTuple
 
 from subtangle._game import Game
+from subtangle._limits import Limits
 from subtangle._player import Player
 from subtangle._testdata import chains, colliding, crowded, fixed, leftovers
 from subtangle._testdata.budget import Budget
 from subtangle._testdata.dice import Dice
 from subtangle._testdata.families import Family, many, mix
 from subtangle._testdata.generate import build
-from subtangle._testdata.limits import Limits
 
 
 class Batch(NamedTuple):

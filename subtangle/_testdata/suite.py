@@ -6,8 +6,8 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from subtangle._limits import Limits
 from subtangle._solver.solve import solve
-from subtangle._testdata.limits import Limits
 from subtangle._testdata.plan import Batch, fixed_batches, seeded_batches
 from subtangle._text.games import judge_text
 

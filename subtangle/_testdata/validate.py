@@ -4,8 +4,9 @@ from contextlib import closing
 from typing import TYPE_CHECKING
 
 from subtangle._core import compiled
-from subtangle._testdata.limits import Limits, limits_named
+from subtangle._limits import Limits, limits_named
 from subtangle._text.errors import InputError
+from subtangle._text.faults import stray_in
 from subtangle._text.source import read_blocks
 from subtangle._wording import counted, quote
 
@@ -66,7 +67,8 @@ class _Validator:
                         self._line([f"row {row}, column {c + 1}" for c in range(columns)], top)
         if rest := self._text[self._at : self._at + 99]:
             self._lines_read, self._case = self._lines_read + 1, None
-            found = "a blank line" if rest.startswith(b"\n") else quote(rest.partition(b"\n")[0])
+            line = rest.partition(b"\n")[0]
+            found = (_stray(line) or quote(line)) if line else "a blank line"
             raise self._error(f"the end of the input after {counted(total, 'case')}", found)
 
     def _skip_valid(self, lines: int, width: int, top: int) -> bool:
@@ -80,7 +82,7 @@ class _Validator:
         reader = compiled.NumberReader()
         reader.feed(block)
         numbers = reader.read(lines * width)
-        if numbers is None or max(memoryview(numbers).cast("i")) > top:
+        if numbers is None or max(numbers.cast("i")) > top:
             return False
         self._at += len(block)
         self._lines_read += lines
@@ -111,15 +113,19 @@ class _Validator:
         return InputError(f"expected {expected}, found {found}", self._lines_read, self._case)
 
 
+def _stray(text: bytes) -> str | None:
+    for stray, name in _STRAYS.items():
+        if stray in text:
+            return name
+    return stray_in(text, "the file must be ASCII text")
+
+
 def _fault(token: bytes, top: int) -> str | None:
     token = token[:99]  # enough to judge it, however much was read
     if not token:
         return "an extra space"
-    for stray, name in _STRAYS.items():
-        if stray in token:
-            return name
-    if not token.isascii() or b"\0" in token:
-        return f"{quote(token)}; the file must be ASCII text"
+    if stray := _stray(token):
+        return stray
     if not token.removeprefix(b"-").isdigit():
         return f"{quote(token)}, which is not plain digits"
     if token.startswith(b"0") and len(token) > 1:

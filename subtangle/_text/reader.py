@@ -1,27 +1,28 @@
-"""The judge's format: lenient about layout, strict about content. It needs no NumPy."""
+"""The judge's format: lenient about layout, strict about content. It needs no NumPy.
+
+What only a fault needs is imported when there is one, since each import adds to every start.
+"""
 
 from subtangle._core import compiled
-from subtangle._text.errors import InputError
 from subtangle._text.source import read_blocks
-from subtangle._wording import counted, quote
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator
+    from collections.abc import Iterator
 
+    from subtangle._text.errors import InputError
     from subtangle._text.source import Source
 
 MOST_CELLS = 2**31 - 1
 
 _HEADER = ("l, the length of the sequence", "n, the number of rows", "m, the number of columns")
 _BYTE_ORDER_MARK = b"\xef\xbb\xbf"
-_USUAL_CAUSES = "the usual causes are a wrong count in a header and a missing first line with t"
 
 
 def read_cases(source: "Source") -> "Iterator[tuple[memoryview, memoryview]]":
     """Each case's sequence as int32s, and its matrix as their bytes, the way the core takes it.
 
-    No case is kept after it is yielded.
+    The views are good only until the next case, which may be read into the same memory.
     """
     blocks = read_blocks(source)
     try:
@@ -44,10 +45,9 @@ class _Reader:
             self._case = case
             yield self._read_case()
         self._case = None
-        ending = f"the end of the input after {counted(self._total, 'case')}"
-        if extra := self._read(1, lambda _: ending):
-            found = memoryview(extra).cast("i")[0]
-            raise self._error(f"expected {ending}, found the number {found}; {_USUAL_CAUSES}")
+        extra = self._read(1)
+        if extra or self._core.bad_token:
+            raise self._surplus(extra)
 
     def _read_case(self) -> tuple[memoryview, memoryview]:
         header = self._core.read_counts(3)
@@ -55,43 +55,33 @@ class _Reader:
             header.append(self._count(_HEADER[len(header)]))
         length, rows, columns = header
         if rows * columns > MOST_CELLS:
-            raise self._error(
-                f"expected at most {MOST_CELLS:,} cells, found a header for {rows} x {columns}"
-            )
-        count = length + rows * columns
-        numbers = memoryview(self._core.read(count) or self._take(count, _namer(*header)))
+            raise self._error(f"at most {MOST_CELLS:,} cells", f"a header for {rows} x {columns}")
+        numbers = self._read(length + rows * columns)
+        if numbers is None:
+            from subtangle._text.faults import place_in_case
+
+            raise self._missing(place_in_case(self._core.held, length, rows, columns))
         return numbers[: 4 * length].cast("i"), numbers[4 * length :].cast("B", (rows, columns, 4))
 
     def _count(self, name: str, least: int = 1) -> int:
-        value: int = memoryview(self._take(1, lambda _: name)).cast("i")[0]
+        number = self._read(1)
+        if number is None:
+            raise self._missing(name)
+        value: int = number.cast("i")[0]
         if value < least:
-            raise self._error(f"expected {name}, to be at least {least}, found {value}")
+            raise self._error(f"{name}, to be at least {least}", str(value))
         return value
 
-    def _take(self, count: int, expected: "Callable[[int], str]") -> bytearray:
-        if numbers := self._read(count, expected):
-            return numbers
-        if self._case is None:
-            found = "an empty input"
-        else:
-            found = f"the end of the input (t is {self._total}); {_USUAL_CAUSES}"
-        last_line = self._core.line - self._ends_with_line_end
-        message = f"expected {expected(self._core.held)}, found {found}"
-        raise InputError(message, last_line, self._case)
-
-    def _read(self, count: int, expected: "Callable[[int], str]") -> bytearray | None:
-        """`count` numbers, or None at the end. `expected(k)` names the one that follows k."""
+    def _read(self, count: int) -> memoryview | None:
+        """The bytes of `count` numbers, or None at a bad token or the end of the input."""
         while (numbers := self._core.read(count)) is None:
-            if token := self._core.bad_token:
-                raise self._error(f"expected {expected(self._core.held)}, found {_fault(token)}")
-            block = next(self._blocks, None)
-            if block is None:
+            if self._core.bad_token or (block := next(self._blocks, None)) is None:
                 break
             self._core.feed(block)
         return numbers
 
     def _prepared(self, blocks: "Iterator[bytes]") -> "Iterator[bytes]":
-        """Without a byte-order mark, and with a space to finish the last number."""
+        """The blocks without a byte-order mark, and then a space that ends the last number."""
         block = b""
         for piece in blocks:
             block += piece
@@ -103,35 +93,26 @@ class _Reader:
         self._ends_with_line_end = block.endswith((b"\n", b"\r"))
         yield b" "
 
-    def _error(self, message: str) -> InputError:
-        return InputError(message, self._core.line, self._case)
+    def _missing(self, expected: str) -> "InputError":
+        from subtangle._text.faults import USUAL_CAUSES, bad_number
 
+        if token := self._core.bad_token:
+            return self._error(expected, bad_number(token))
+        found = f"the end of the input (t is {self._total}); {USUAL_CAUSES}"
+        error = self._error(expected, found if self._case else "an empty input")
+        error.line = self._core.line - self._ends_with_line_end
+        return error
 
-def _namer(length: int, rows: int, columns: int) -> "Callable[[int], str]":
-    """Names the number of a case that follows so many of them."""
+    def _surplus(self, number: memoryview | None) -> "InputError":
+        from subtangle._text.faults import USUAL_CAUSES
+        from subtangle._wording import counted
 
-    def name(held: int) -> str:
-        if held < length:
-            return f"value {held + 1} of {length} in the sequence"
-        row, column = divmod(held - length, columns)
-        return f"row {row + 1}, column {column + 1} of the {rows} x {columns} matrix"
+        expected = f"the end of the input after {counted(self._total, 'case')}"
+        if number is None:
+            return self._missing(expected)
+        return self._error(expected, f"the number {number.cast('i')[0]}; {USUAL_CAUSES}")
 
-    return name
+    def _error(self, expected: str, found: str) -> "InputError":
+        from subtangle._text.errors import InputError
 
-
-def _fault(token: bytes) -> str:
-    """What is wrong with a token that the core refused."""
-    for byte in token:
-        if not ord(" ") < byte <= ord("~"):
-            return (
-                f"{quote(token)}: byte 0x{byte:02x} is not judge text; if the file is not UTF-8, "
-                "name its encoding with --encoding (Windows PowerShell's > writes utf-16)"
-            )
-    if not token[token.startswith((b"+", b"-")) :].isdigit():
-        return f"{quote(token)}, which is not an integer"
-    if len(token) > compiled.NumberReader.longest_token:
-        return (
-            f"{quote(token)}, which is out of range: "
-            f"a number has at most {compiled.NumberReader.longest_token} characters"
-        )
-    return f"{quote(token)}, which is out of range: numbers run from {-(2**31)} to {2**31 - 1}"
+        return InputError(f"expected {expected}, found {found}", self._core.line, self._case)

@@ -2,8 +2,6 @@
 
 import os
 
-from subtangle._text.errors import InputError
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Generator
@@ -31,4 +29,9 @@ def read_blocks(source: "Source") -> "Generator[bytes]":
         while block := read(BLOCK_SIZE):
             yield block.encode(errors="surrogatepass") if isinstance(block, str) else block
     except UnicodeError as error:
-        raise InputError(f"the text does not fit the encoding it is read with: {error}") from error
+        from subtangle._text.errors import InputError
+
+        raise InputError(
+            f"the text does not fit the encoding it is read with: {error}; "
+            "the file may be compressed or in another encoding"
+        ) from error

@@ -86,11 +86,14 @@ def test_an_unknown_kernel(command):
     assert "SUBTANGLE_KERNEL='mmx' is not a kernel" in done.err
 
 
-@pytest.mark.parametrize("arguments", [[], ["solve"]])
-def test_solving_imports_little(command, arguments):
+@pytest.mark.parametrize(
+    "arguments", [[], ["solve"], ["in.txt"], ["solve", "in.txt"], ["--encoding=ascii"]]
+)
+def test_solving_imports_little(command, tmp_path, arguments):
     def imported(report):
         return {line.split("|")[-1].strip() for line in report.splitlines()[1:]}
 
+    (tmp_path / "in.txt").write_bytes(SAMPLE_TEXT)
     bare = subprocess.run(
         [sys.executable, "-Ximporttime", "-c", ""], capture_output=True, text=True
     )
@@ -100,7 +103,7 @@ def test_solving_imports_little(command, arguments):
     # The last is Jython's, which some standard modules try to import.
     assert packages - sys.stdlib_module_names - {"org"} == {"subtangle"}
     assert not any(part in name for name in added for part in ("_show", "_testdata", "_stress"))
-    if not arguments:
+    if "--encoding=ascii" not in arguments:
         assert not packages & {"argparse", "dataclasses", "enum", "re", "typing"}
 
 

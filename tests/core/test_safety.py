@@ -3,18 +3,18 @@
 import _thread
 import gc
 import io
+import signal
 import sys
 import sysconfig
 import threading
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 
 import fuzz
 import numpy as np
 import oracle
 import pytest
-from helpers import SAMPLE_TEXT, diagonal_game, planted_game, text_of
+from helpers import SAMPLE_TEXT, diagonal_game, planted_game, posix_only, scribbling, text_of
 
 from subtangle import analyze, solve, solve_file, validate
 from subtangle._arrays import byte_view
@@ -46,22 +46,17 @@ def test_eight_threads(kernel):
 def test_arrays_that_change_during_a_call(kernel, dtype):
     sequence, chain = (array.astype(dtype) for array in diagonal_game(400))
     noise = np.random.default_rng(0).integers(-9, 409, chain.shape).astype(dtype)
-    changing, matrix, done = sequence.copy(), chain.copy(), threading.Event()
+    changing, matrix = sequence.copy(), chain.copy()
 
     def scribble():
-        while not done.is_set():
-            matrix[:], changing[-9:] = noise, 7
-            matrix[:], changing[:] = chain, sequence
+        matrix[:], changing[-9:] = noise, 7
+        matrix[:], changing[:] = chain, sequence
 
-    with ThreadPoolExecutor(1) as pool:
-        pool.submit(scribble)
-        try:
-            for _ in range(40):
-                assert solve(changing, matrix) in ("T", "N")
-                position = analyze(changing, matrix)
-                assert position.winner == solve(position.sequence, position.matrix)
-        finally:
-            done.set()
+    with scribbling(scribble):
+        for _ in range(40):
+            assert solve(changing, matrix) in ("T", "N")
+            position = analyze(changing, matrix)
+            assert position.winner == solve(position.sequence, position.matrix)
 
 
 def test_ctrl_c_ends_a_scan_of_a_million_million_cells(kernel):
@@ -71,26 +66,52 @@ def test_ctrl_c_ends_a_scan_of_a_million_million_cells(kernel):
         solve([1], np.broadcast_to(np.int32(0), (10**6, 10**6)))
 
 
-def test_100_000_calls_leak_nothing():
-    sequence, matrix = diagonal_game(6)
-    position = analyze(sequence, matrix)
+@posix_only
+def test_ctrl_c_ends_a_scan_of_lists():
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    before = signal.signal(signal.SIGVTALRM, interrupt)
+    signal.setitimer(signal.ITIMER_VIRTUAL, 0.2)
+    with pytest.raises(KeyboardInterrupt):
+        solve([1], [[0] * 10**6] * 10**6)
+    signal.signal(signal.SIGVTALRM, before)
+
+
+def test_130_000_calls_leak_nothing():
+    sequence, matrix = diagonal_game(20)
+    position, rows, cells = analyze(sequence, matrix), matrix.tolist(), byte_view(matrix)
     calls = [
         lambda: solve(sequence, matrix),
-        lambda: solve(sequence, [[1.5]]),
-        lambda: analyze(sequence, matrix).best_line(),
-        lambda: position.play(5, 0),
+        lambda: solve([1, 2], rows),
+        lambda: analyze(sequence, rows).best_line(),
         lambda: solve_file(io.BytesIO(b"1 1 1 1 1 1")),
-        lambda: solve_file(io.BytesIO(b"1 1 1 1 1 x")),
-        lambda: solve_file(io.BytesIO(b"1 1 9 9 1 1")),
-        lambda: validate(io.BytesIO(SAMPLE_TEXT[:21])),
-        lambda: compiled.scan(byte_view(matrix), [1, None]),
-        lambda: compiled.fill_frontier(byte_view(matrix), [1], [1], np.zeros((7, 2), np.int32)),
+        lambda: text_of(([1], [[1]])),
     ]
+    refusals = {
+        "not float": lambda: solve([1], [[1.5]]),
+        "fit neither": lambda: solve([1], [[2**64]]),
+        "but turn 0 needs": lambda: position.play(5, 0),
+        "not an integer": lambda: solve_file(io.BytesIO(b"1 1 1 1 1 x")),
+        "9 x 9 matrix": lambda: solve_file(io.BytesIO(b"1 1 9 9 1 1")),
+        "the end of the input": lambda: validate(io.BytesIO(SAMPLE_TEXT[:24])),
+        "'NoneType' object": lambda: compiled.scan(cells, [1, None]),
+        "out of range": lambda: compiled.fill_frontier(cells, [1], [1], np.zeros((21, 2), "i4")),
+    }
+
+    def message_of(call):
+        try:
+            call()
+        except (TypeError, ValueError) as error:
+            return str(error)
+        return ""
 
     def memory_after(repeats):
-        for call in calls * repeats:
-            with suppress(TypeError, ValueError):
+        for _ in range(repeats):
+            for call in calls:
                 call()
+            for words, call in refusals.items():
+                assert words in message_of(call)
         gc.collect()
         return tracemalloc.get_traced_memory()[0], sys.getrefcount(matrix)
 

@@ -9,12 +9,12 @@ from helpers import text_of
 from wrong.catalogue import CATALOGUE, COMPILER, compile_solutions
 
 from subtangle import Game, generate, read_games, solve, validate
+from subtangle._limits import LIMITS
 from subtangle._stress.edits import count_numbers
 from subtangle._stress.judge import Trial, Verdict, judge
 from subtangle._stress.process import open_runner
 from subtangle._stress.run import Allowance, Program
 from subtangle._stress.shrink import Shrinker
-from subtangle._testdata.limits import LIMITS
 
 QUICK = [name for name, mistake in CATALOGUE.items() if mistake.numbers <= 100]
 

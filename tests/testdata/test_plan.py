@@ -10,10 +10,10 @@ import pytest
 from helpers import RIGHT, text_of
 
 from subtangle import solve, validate
+from subtangle._limits import LIMITS
 from subtangle._testdata import colliding, crowded
 from subtangle._testdata.dice import Dice
 from subtangle._testdata.generate import build
-from subtangle._testdata.limits import LIMITS
 from subtangle._testdata.plan import fixed_batches, seeded_batches
 
 

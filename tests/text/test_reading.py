@@ -13,7 +13,7 @@ from helpers import BAD, GOOD, SAMPLE_TEXT, SAMPLES, SPACES, Trickle, reading_of
 from hypothesis import given
 from hypothesis import strategies as st
 
-from subtangle import Game, InputError, Player, read_games, solve_file
+from subtangle import Game, InputError, Player, read_games, solve_file, validate
 
 
 def test_sources(tmp_path):
@@ -71,8 +71,10 @@ def test_no_cases():
             "found the number 9; the usual causes are a wrong count in a header and a missing",
         ),
         (b"0\n\x1b[2J", r"line 2: expected the end of the input after 0 cases, found '\x1b[2J'"),
-        ("1\n".encode("utf-16"), "byte 0xff is not judge text; if the file is not UTF-8, name its"),
-        ("1\n".encode("utf-16-le"), r"found '1\x00': byte 0x00 is not judge text"),
+        ("1\n".encode("utf-16"), "may be compressed or in another encoding: name an encoding"),
+        ("1\n".encode("utf-16-le"), r"found '1\x00', which is not UTF-8 text"),
+        (b"\x1f\x8b\x08\x00", "may be compressed or in another encoding"),
+        (b"1\xe2\x80", "which is not UTF-8 text"),
     ],
 )
 def test_messages(kernel, text, message):
@@ -80,6 +82,26 @@ def test_messages(kernel, text, message):
     assert message in said
     assert (result, said) == reading_of(text, [1])
     assert result == oracle.read_leniently(text)
+
+
+@pytest.mark.parametrize(
+    ("stray", "name"),
+    [
+        ("\u200b", "U+200B ZERO WIDTH SPACE"),
+        ("\u3000", "U+3000 IDEOGRAPHIC SPACE"),
+        ("\uff11", "U+FF11 FULLWIDTH DIGIT ONE"),
+        pytest.param("\uff11" * 2000, "U+FF11 FULLWIDTH DIGIT ONE", id="cut inside a character"),
+        ("\x1a", "U+001A SUBSTITUTE (Ctrl-Z)"),
+        ("\x85", "U+0085;"),
+    ],
+)
+@pytest.mark.parametrize("read", [solve_file, validate])
+def test_a_stray_character_is_named(read, stray, name):
+    for text in (f"1\n1 1 1\n1{stray}\n1\n", f"1\n1 1 1\n1\n1\n{stray}"):
+        with pytest.raises(InputError) as caught:
+            read(io.BytesIO(text.encode()))
+        assert name in str(caught.value)
+        assert "encoding" not in str(caught.value)
 
 
 def test_a_text_file_that_does_not_decode():
@@ -130,6 +152,13 @@ def test_long_rows_of_mixed_numbers(kernel, seed, oddity, ending, sizes):
         text += rng.choice(GOOD) if rng.random() < oddity else plain
         text += rng.choice(SPACES if rng.random() < oddity else SPACES[:5])
     assert reading_of(text + ending, sizes)[0] == oracle.read_leniently(text + ending)
+
+
+@pytest.mark.parametrize("token", GOOD + BAD + SPACES, ids=repr)
+def test_any_token_among_one_digit_numbers(kernel, token):
+    for before in range(70):
+        text = b"1\n1 1 140\n5\n" + b"9 " * before + token + b" " + b"0 " * (139 - before)
+        assert reading_of(text)[0] == oracle.read_leniently(text), before
 
 
 def peak_memory(text):

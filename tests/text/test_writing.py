@@ -3,10 +3,11 @@
 import io
 import os
 import tempfile
+import tracemalloc
 
 import numpy as np
 import pytest
-from helpers import SAMPLE_TEXT, SAMPLES, posix_only
+from helpers import SAMPLE_TEXT, SAMPLES, posix_only, text_of
 
 from subtangle import Game, InputError, read_games, write_games
 
@@ -90,3 +91,22 @@ def test_a_replaced_file_keeps_its_link_and_mode(tmp_path):
     write_games(GAMES, link)
     assert link.is_symlink()
     assert (real.read_bytes(), real.stat().st_mode & 0o777) == (SAMPLE_TEXT, 0o600)
+
+
+def test_numbers_of_every_length():
+    numbers = [
+        sign * (10**power + step) for power in range(10) for step in (-1, 0, 1) for sign in (1, -1)
+    ]
+    numbers += [*range(20_000), *range(0, 10**8, 9999), 2**31 - 1, -(2**31)]
+    assert text_of((numbers, [[1]])).split(b"\n")[2].decode() == " ".join(map(str, numbers))
+
+
+@pytest.mark.parametrize("shape", [(1, 3 * 10**6), (3 * 10**6, 1)])
+@pytest.mark.parametrize("dtype", [np.int8, np.int64])
+def test_memory_follows_the_matrix(shape, dtype):
+    matrix = np.full(shape, -100, dtype)
+    tracemalloc.start()
+    write_games(iter([([1], matrix)]), os.devnull)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < matrix.nbytes + 10**6
