@@ -1,4 +1,19 @@
-"""Solve, explain and test the Subtangle Game (Codeforces 2005 E1 and E2)."""
+"""Solve, explain and test the Subtangle Game (Codeforces 2005 E1 and E2).
+
+There is a sequence and a matrix. Tsovak and Narek take turns, Tsovak first. On turn k the mover
+picks a cell that holds the k-th value of the sequence, strictly below and strictly right of the
+cell picked before. Whoever cannot move loses, also when the sequence has run out.
+
+>>> import subtangle
+>>> game = [1, 2], [[1, 1, 3, 2], [4, 2, 5, 1]]
+>>> subtangle.solve(*game)
+<Player.TSOVAK: 'T'>
+>>> subtangle.analyze(*game).best_move()
+(0, 1)
+
+`explain` and `plot` show why, and `layer_table` and `parity_tables` give the editorials' tables.
+Rows, columns and turns count from 0. For the command line, run `python -m subtangle --help`.
+"""
 
 __version__ = "0.2.0"
 
@@ -9,6 +24,9 @@ if TYPE_CHECKING:
     from subtangle._game import Game
     from subtangle._player import Player
     from subtangle._show.picture import plot
+    from subtangle._show.words import explain
+    from subtangle._solver.layers import layer_table
+    from subtangle._solver.parity import parity_tables
     from subtangle._solver.position import Position, analyze
     from subtangle._solver.solve import solve
     from subtangle._solver.solve_file import solve_file
@@ -24,7 +42,10 @@ else:
         "Player": "_player",
         "Position": "_solver.position",
         "analyze": "_solver.position",
+        "explain": "_show.words",
         "generate": "_testdata.generate",
+        "layer_table": "_solver.layers",
+        "parity_tables": "_solver.parity",
         "plot": "_show.picture",
         "read_games": "_text.games",
         "solve": "_solver.solve",
@@ -51,7 +72,10 @@ __all__ = [
     "Player",
     "Position",
     "analyze",
+    "explain",
     "generate",
+    "layer_table",
+    "parity_tables",
     "plot",
     "read_games",
     "solve",

@@ -1,6 +1,8 @@
 """The limits of Codeforces 2005 E1 and E2."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
+
+LimitsName = Literal["easy", "hard"]
 
 
 class Limits(NamedTuple):

@@ -16,3 +16,7 @@ def printable(text: str) -> str:
 def counted(count: int, noun: str) -> str:
     """Such as "1 case" and "1,500 cases"."""
     return f"{count:,} {noun}" + ("" if count == 1 else "s")
+
+
+def cell_name(cell: tuple[int, int], origin: int) -> str:
+    return f"({cell[0] + origin}, {cell[1] + origin})"

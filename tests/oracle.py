@@ -97,3 +97,25 @@ def read_strictly(text, limits):
     except ValueError:
         return line, case
     return (line + 1, None) if line < len(lines) or unfinished else None
+
+
+def before_first_repeat(sequence):
+    values = [int(value) for value in sequence]
+    return values[: next((k for k, value in enumerate(values) if value in values[:k]), None)]
+
+
+def parity_tables(sequence, matrix):
+    """The editorial's recurrence, cell by cell: both tables, and the cells that are marked."""
+    values, none = before_first_repeat(sequence), 2**31 - 1
+    rows, columns = len(matrix), len(matrix[0])
+    least, marked = [[[none] * (columns + 1) for _ in range(rows + 1)] for _ in "TN"], {}
+    for r in reversed(range(rows)):
+        for c in reversed(range(columns)):
+            for table in least:
+                table[r][c] = min(table[r + 1][c], table[r][c + 1])
+            if int(matrix[r][c]) in values:
+                p = values.index(int(matrix[r][c]))
+                if p + 3 <= least[1 - p % 2][r + 1][c + 1]:
+                    marked[r, c] = p
+                    least[p % 2][r][c] = min(least[p % 2][r][c], p)
+    return [[row[:-1] for row in table[:-1]] for table in least], marked

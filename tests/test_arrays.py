@@ -1,6 +1,7 @@
 """What `solve` accepts, and what it refuses."""
 
 import array
+import re
 import tracemalloc
 
 import numpy as np
@@ -8,9 +9,9 @@ import oracle
 import pytest
 from helpers import diagonal_game, planted_game
 
-from subtangle import solve
+from subtangle import analyze, solve
 
-METHODS = ["scan", "layers", "minimax"]
+METHODS = ["scan", "parity", "layers", "minimax"]
 DTYPES = [f"{kind}{size}" for kind in "iu" for size in (1, 2, 4, 8)]
 
 
@@ -143,3 +144,64 @@ def test_accepted_forms(sequence, matrix, winner, method):
 def test_refusals(sequence, matrix, error, message):
     with pytest.raises(error, match=message):
         solve(sequence, matrix)
+
+
+class Sparse:
+    """Like SciPy's matrices, it can be iterated, but NumPy does not look inside it."""
+
+    def __init__(self, rows):
+        self.rows = rows
+
+    def __iter__(self):
+        return (Sparse([row]) for row in self.rows)
+
+    def toarray(self):
+        return np.array(self.rows)
+
+
+SEQUENCE, MATRIX = [1, 2], [[1, 3], [3, 2]]
+MENDABLE = {
+    "sequence": [
+        lambda: map(int, "12"),
+        lambda: (value for value in SEQUENCE),
+        lambda: {0: 1, 1: 2}.values(),
+        lambda: "1 2",
+        lambda: b"1 2",
+        lambda: ["1", "2"],
+        lambda: [True, 2.0],
+        lambda: np.array(["1", "2"]),
+        lambda: np.array(SEQUENCE, object),
+        lambda: np.ma.array(SEQUENCE),
+        lambda: Sparse([SEQUENCE]),
+    ],
+    "matrix": [
+        lambda: (map(int, line) for line in ("13", "32")),
+        lambda: [map(int, line) for line in ("13", "32")],
+        lambda: zip(*MATRIX, strict=True),
+        lambda: "1 3\n3 2\n",
+        lambda: ["1 3", "3 2"],
+        lambda: [["1", "3"], ["3", "2"]],
+        lambda: np.array(MATRIX, float),
+        lambda: np.ma.array(MATRIX),
+        lambda: [np.ma.array(MATRIX[0]), MATRIX[1]],
+        lambda: Sparse(MATRIX),
+    ],
+}
+
+
+@pytest.mark.parametrize(
+    ("name", "make"), [(name, make) for name, makers in MENDABLE.items() for make in makers]
+)
+def test_following_the_advice_works(name, make):
+    game = {"sequence": SEQUENCE, "matrix": MATRIX} | {name: make()}
+    with pytest.raises(TypeError) as caught:
+        solve(**game)
+    game[name] = eval(re.search("pass (.*)", str(caught.value))[1], game | {"np": np, "value": 0})
+    position = analyze(**game)
+    assert (position.sequence.tolist(), position.matrix.tolist()) == (SEQUENCE, MATRIX)
+
+
+@pytest.mark.parametrize("sequence", [None, {1, 2}, {1: 2}, [None], 1.5])
+def test_what_cannot_be_converted_gets_an_example(sequence):
+    with pytest.raises(TypeError, match=r"give a list or an array, like \[1, 2\]$"):
+        solve(sequence, MATRIX)

@@ -13,8 +13,10 @@ from subtangle._cli.streams import open_input, open_output
 from subtangle._files import replacing
 from subtangle._game import Game
 from subtangle._show.picture import FIGURE_SIZE, draw, require_matplotlib
-from subtangle._show.words import explanation
-from subtangle._solver.position import Cell, Position, analyze, broken_rule
+from subtangle._show.tables import TABLES
+from subtangle._show.words import Explanation
+from subtangle._solver.layers import before_first_repeat, check_size
+from subtangle._solver.position import Cell, Position, broken_rule, history, opening_of
 from subtangle._text.games import read_games
 from subtangle._wording import counted
 
@@ -33,6 +35,7 @@ class Options:
     file: str
     case: int | None
     moves: list[Cell]
+    table: str | None
     as_json: bool
     image: str | None
     encoding: str | None
@@ -49,6 +52,9 @@ def main(parser: ArgumentParser, arguments: list[str]) -> int:
         default=[],
         metavar="R,C",
         help="first play row R, column C, from 1; repeat it for a line",
+    )
+    parser.add_argument(
+        "--table", choices=TABLES, help="add the opening's tables, from E1's editorial or E2's"
     )
     parser.add_argument(
         "--json", dest="as_json", action="store_true", help="one complete JSON object a case"
@@ -77,17 +83,35 @@ def _run(options: Options) -> int:
     # All is read first, so that a misread file yields no verdict.
     with open_input(options.file, options.encoding) as source:
         games = _choose(read_games(source), options.case, only_one=bool(moves) or image is not None)
+    if options.table == "layers":
+        _check_layers_fit(games)
+    table = TABLES[options.table] if options.table else None
     with output_console() as console, open_output() as output:
         for count, (number, game) in enumerate(games.items()):
-            positions = _play(game, moves)
+            position = _play(game, moves)
             if image is not None:
-                _save_picture(positions[-1], image)
+                _save_picture(position, image)
             if options.as_json:
-                output.write(json.dumps(_facts(number, positions)).encode() + b"\n")
-            else:
-                console.line(min(count, 1))
-                console.print(*explanation(f"Case {number}", positions, console.width), sep="\n")
+                facts = _facts(number, position) | (
+                    {options.table: table.as_json(game)} if table else {}
+                )
+                output.write(json.dumps(facts).encode() + b"\n")
+                continue
+            explanation = Explanation(position, console.width, origin=1)
+            console.line(min(count, 1))
+            console.print(*explanation.lines(f"Case {number}"), sep="\n")
+            if table:
+                console.line()
+                console.print(*table.as_text(game, explanation.window, console.width), sep="\n")
     return 0
+
+
+def _check_layers_fit(games: dict[int, Game]) -> None:
+    for number, (sequence, matrix) in games.items():
+        try:
+            check_size(before_first_repeat(sequence), matrix)
+        except ValueError as error:
+            raise UsageError(f"case {number}: {error}") from error
 
 
 def _choose(games: Iterable[Game], case: int | None, only_one: bool) -> dict[int, Game]:
@@ -102,17 +126,16 @@ def _choose(games: Iterable[Game], case: int | None, only_one: bool) -> dict[int
     return chosen
 
 
-def _play(game: Game, moves: list[Cell]) -> list[Position]:
-    positions = [analyze(*game)]
+def _play(game: Game, moves: list[Cell]) -> Position:
+    position = opening_of(*game)
     for number, move in enumerate(moves, 1):
-        if rule := broken_rule(positions[-1], move, first=1):
+        if rule := broken_rule(position, move, origin=1):
             raise UsageError(f"move {number} is illegal: {rule}")
-        positions.append(positions[-1].play(*move))
-    return positions
+        position = position.play(*move)
+    return position
 
 
-def _facts(case: int, positions: list[Position]) -> dict[str, object]:
-    position = positions[-1]
+def _facts(case: int, position: Position) -> dict[str, object]:
     return {
         "case": case,
         "turn": position.turn + 1,
@@ -120,7 +143,7 @@ def _facts(case: int, positions: list[Position]) -> dict[str, object]:
         "winner": position.winner,
         "moves": [
             {"cell": [at + 1 for at in after.moves[-1]], "kept_win": after.winner == before.to_move}
-            for before, after in pairwise(positions)
+            for before, after in pairwise(history(position))
         ],
         "winning_moves": list(zip(*(position.winning_moves().T + 1).tolist(), strict=True)),
         "best_line": [[row + 1, column + 1] for row, column in position.best_line()],
@@ -138,6 +161,6 @@ def _save_picture(position: Position, image: str) -> None:
     from matplotlib.figure import Figure  # Unlike pyplot, it never looks for a display.
 
     figure = Figure(FIGURE_SIZE)
-    draw(position, figure.add_subplot(), first=1)
+    draw(position, figure.add_subplot(), origin=1)
     with replacing(image) as file:
         figure.savefig(file, format=_format_of(image), dpi=120, bbox_inches="tight")

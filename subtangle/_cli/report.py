@@ -9,7 +9,7 @@ from rich.console import Console
 from rich.text import Text
 
 from subtangle._game import Game
-from subtangle._show.words import explanation
+from subtangle._show.words import Explanation
 from subtangle._solver.position import analyze
 from subtangle._stress.diagnosis import fault_in, java_heap_was_full, telling_lines
 from subtangle._stress.edits import count_numbers
@@ -78,7 +78,7 @@ def report_finding(
     if wrong := failure.wrong_cases():
         section("Why:", [])
         title, opening = f"Case {wrong[0] + 1}", analyze(*games[wrong[0]])
-        console.print(*explanation(title, [opening], console.width), sep="\n")
+        console.print(*Explanation(opening, console.width, origin=1).lines(title), sep="\n")
     if reproduce:
         section("Reproduce:", reproduce)
 

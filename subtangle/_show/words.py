@@ -1,104 +1,128 @@
-"""Why a position is won, in ASCII and counting from 1. Long lists are cut short."""
+"""Why a position is won, in ASCII. Long lists are cut short."""
 
-from collections.abc import Iterator, Sequence
+import io
+from collections.abc import Iterator
 from itertools import pairwise
 
-import numpy as np
-from numpy.typing import NDArray
+from rich.console import Console
 from rich.text import Text
 
-from subtangle._player import Player, player_of
-from subtangle._show.board import STYLES, draw_board
-from subtangle._solver.position import Cell, Position, cell_name, tag_of
-from subtangle._wording import counted
+from subtangle._player import player_of
+from subtangle._show.board import draw_board
+from subtangle._show.names import name_of, tag_of
+from subtangle._solver.position import Cell, Position, check_position, history, list_moves
+from subtangle._wording import cell_name, counted
 
 _MOST_LISTED = 6
 _MOST_IN_LINE = 12
+_KEPT_AT_END_OF_LINE = 4
+_PLAIN_WIDTH = 80
 
 
-def explanation(title: str, positions: Sequence[Position], width: int) -> Iterator[Text]:
-    """Explains the last of `positions`, which start with the opening and follow the user's line."""
-    position = positions[-1]
-    line, winning = position.best_line(), position.winning_moves()
-    played = f" after {counted(position.turn, 'move')}" if position.turn else ""
-    yield Text.assemble((f"{title}: ", "bold"), _name(position.winner), f" wins{played}.")
-    yield _sequence(position, width)
-    yield from draw_board(position, line, winning, width)
-    yield Text()
-    if position.turn:
-        yield Text("Your line:")
-        for before, after in pairwise(positions):
-            yield _move(position, before.turn, after.moves[-1]).append(_judgement(before, after))
-    if line:
-        yield from _choices(position, winning)
-        yield from _best_line(position, line)
-    yield _ending(position, [*position.moves, *line])
+def explain(position: Position) -> str:
+    """The board, the moves made, the winning moves and the best line, as `subtangle explain` shows.
+
+    The text is plain and 80 columns wide. Rows, columns and turns count from 0.
+    """
+    check_position(position)
+    console = Console(file=io.StringIO(), width=_PLAIN_WIDTH, force_jupyter=False)
+    lines = Explanation(position, _PLAIN_WIDTH, origin=0).lines()
+    wrapped = (part for line in lines for part in line.wrap(console, _PLAIN_WIDTH))
+    return "\n".join(part.plain.rstrip() for part in wrapped)
 
 
-def _name(player: Player) -> Text:
-    return Text.assemble((player.name.title(), STYLES[player]))
+class Explanation:
+    """Rows, columns and turns count from `origin`. `window` is the part of the board it shows."""
 
+    def __init__(self, position: Position, width: int, origin: int) -> None:
+        self._position, self._width, self._origin = position, width, origin
+        self._line = position.best_line()
+        self._board, self.window = draw_board(position, self._line, width, origin)
 
-def _sequence(position: Position, width: int) -> Text:
-    values = position.sequence
-    text = "Sequence: " + " ".join(map(str, values[:width]))
-    if len(text) > width:
-        rest = f" ... ({counted(len(values), 'value')})"
-        text = text[: max(width - len(rest), len("Sequence: "))].rpartition(" ")[0] + rest
-    return Text(text)
+    def lines(self, title: str = "") -> Iterator[Text]:
+        position = self._position
+        yield Text.assemble((f"{title}: " if title else "", "bold"), self._verdict())
+        yield self._sequence()
+        yield from self._board
+        yield Text()
+        if position.turn:
+            yield Text("Your line:")
+            for before, after in pairwise(history(position)):
+                move = self._move(before.turn, after.moves[-1])
+                yield move.append(self._judgement(before, after))
+        if self._line:
+            yield from self._choices()
+            yield from self._best_line()
+        yield self._ending()
 
+    def _verdict(self) -> Text:
+        winner, played = name_of(self._position.winner), counted(self._position.turn, "move")
+        if not self._position.turn:
+            return winner.append(" wins.")
+        if not self._line:
+            return winner.append(f" has won: the game is over after {played}.")
+        return winner.append(f" wins with best play from here, {played} into the game.")
 
-def _move(position: Position, turn: int, cell: Cell) -> Text:
-    taken = f" takes the {position.sequence[turn]} at {cell_name(cell)}"
-    return Text.assemble(f"  {tag_of(turn)}  ", _name(player_of(turn)), taken)
+    def _sequence(self) -> Text:
+        values, start = self._position.sequence, "Sequence: "
+        text = start + " ".join(map(str, values[: self._width]))
+        if len(text) > self._width:
+            rest = f" ... ({counted(len(values), 'value')})"
+            text = text[: max(self._width - len(rest), len(start))].rpartition(" ")[0] + rest
+        return Text(text)
 
+    def _move(self, turn: int, cell: Cell) -> Text:
+        taken = f" takes the {self._position.sequence[turn]} at {self._name(cell)}"
+        return Text.assemble(f"  {tag_of(turn, self._origin)}  ", name_of(player_of(turn)), taken)
 
-def _judgement(before: Position, after: Position) -> str:
-    if before.winner != before.to_move:
-        return ": already lost."
-    if after.winner == before.to_move:
-        return ": keeps the win."
-    best = before.best_move()
-    assert best is not None
-    return f": throws the win away; {cell_name(best)} wins."
+    def _judgement(self, before: Position, after: Position) -> str:
+        if before.winner != before.to_move:
+            return ": already lost."
+        if after.winner == before.to_move:
+            return ": keeps the win."
+        return f": throws the win away; {self._best_move(before)} wins."
 
+    def _choices(self) -> Iterator[Text]:
+        position = self._position
+        legal, winning = list_moves(position, _MOST_LISTED)
+        choices = name_of(position.to_move).append(f" has {counted(legal.total, 'legal move')}")
+        if winning.total:
+            cells = ", ".join(map(self._name, winning.first))
+            if winning.total > _MOST_LISTED:
+                cells += f" and {winning.total - _MOST_LISTED:,} more"
+            yield choices.append(f" and {counted(winning.total, 'winning move')}: {cells}.")
+            return
+        yield choices.append(" and no winning one:")
+        for move in legal.first:
+            yield Text(
+                f"  {self._name(move)} is refuted by {self._best_move(position.play(*move))}"
+            )
+        if legal.total > _MOST_LISTED:
+            yield Text(f"  ... and {legal.total - _MOST_LISTED:,} more, each refuted too")
 
-def _choices(position: Position, winning: NDArray[np.intp]) -> Iterator[Text]:
-    mover, legal = position.to_move, position.legal_moves()
-    choices = Text.assemble(_name(mover), f" has {counted(len(legal), 'legal move')}")
-    if len(winning):
-        cells = ", ".join(map(cell_name, winning[:_MOST_LISTED].tolist()))
-        if len(winning) > _MOST_LISTED:
-            cells += f" and {len(winning) - _MOST_LISTED:,} more"
-        yield choices.append(f" and {counted(len(winning), 'winning move')}: {cells}.")
-        return
-    yield choices.append(" and no winning one:")
-    for move in legal[:_MOST_LISTED].tolist():
-        reply = position.play(*move).best_move()
-        assert reply is not None
-        yield Text(f"  {cell_name(move)} is refuted by {cell_name(reply)}")
-    if len(legal) > _MOST_LISTED:
-        yield Text(f"  ... and {len(legal) - _MOST_LISTED:,} more, each refuted too")
+    def _best_line(self) -> Iterator[Text]:
+        yield Text(f"Best line, {counted(len(self._line), 'move')}:")
+        turns = list(enumerate(self._line, self._position.turn))
+        if len(turns) > _MOST_IN_LINE:
+            yield from (self._move(*turn) for turn in turns[:_MOST_LISTED])
+            yield Text(f"  ... {len(turns) - _MOST_LISTED - _KEPT_AT_END_OF_LINE:,} more moves ...")
+            turns = turns[-_KEPT_AT_END_OF_LINE:]
+        yield from (self._move(*turn) for turn in turns)
 
+    def _ending(self) -> Text:
+        sequence, moves = self._position.sequence, [*self._position.moves, *self._line]
+        if len(moves) == len(sequence):
+            why = "the sequence has run out"
+        elif moves:
+            why = f"no {sequence[len(moves)]} is left below and right of {self._name(moves[-1])}"
+        else:
+            why = f"there is no {sequence[0]} on the board"
+        return name_of(player_of(len(moves))).append(f" cannot move: {why}.")
 
-def _best_line(position: Position, line: list[Cell]) -> Iterator[Text]:
-    yield Text(f"Best line, {counted(len(line), 'move')}:")
-    turns = list(enumerate(line, position.turn))
-    cut = len(turns) - (_MOST_IN_LINE - 2) if len(turns) > _MOST_IN_LINE else 0
-    head, tail = (turns[:_MOST_LISTED], turns[_MOST_LISTED + cut :]) if cut else (turns, [])
-    yield from (_move(position, *turn) for turn in head)
-    if cut:
-        yield Text(f"  ... {cut:,} more moves ...")
-    yield from (_move(position, *turn) for turn in tail)
+    def _best_move(self, position: Position) -> str:
+        move = position.best_move()
+        assert move is not None
+        return self._name(move)
 
-
-def _ending(position: Position, moves: list[Cell]) -> Text:
-    if len(moves) == len(position.sequence):
-        why = "the sequence has run out"
-    elif moves:
-        why = (
-            f"no {position.sequence[len(moves)]} is left below and right of {cell_name(moves[-1])}"
-        )
-    else:
-        why = f"there is no {position.sequence[0]} on the board"
-    return Text.assemble(_name(player_of(len(moves))), f" cannot move: {why}.")
+    def _name(self, cell: Cell) -> str:
+        return cell_name(cell, self._origin)

@@ -1,1 +1,1 @@
-"""Who wins: three methods for the opening position, and the exact analysis of any other."""
+"""Who wins: four methods for the opening position, and the exact analysis of any other."""

@@ -4,9 +4,11 @@ from collections.abc import Callable
 
 from numpy.typing import ArrayLike
 
-from subtangle._arrays import Integers, byte_view, game_arrays, reachable_values
+from subtangle._arguments import game_arrays
+from subtangle._arrays import Integers, byte_view, reachable_values
 from subtangle._solver.layers import layers_wins
 from subtangle._solver.minimax import minimax_wins
+from subtangle._solver.parity import parity_wins
 from subtangle._solver.scan import scan_wins
 
 
@@ -16,6 +18,7 @@ def _scan_wins(sequence: Integers, matrix: Integers) -> bool:
 
 FUNCTIONS: dict[str, Callable[[Integers, Integers], bool]] = {
     "scan": _scan_wins,
+    "parity": parity_wins,
     "layers": layers_wins,
     "minimax": minimax_wins,
 }

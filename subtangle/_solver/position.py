@@ -1,14 +1,19 @@
 """`analyze` and `Position`: who wins from any position, and by which moves."""
 
+from __future__ import annotations
+
 import operator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import SupportsIndex
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from subtangle._arrays import Integers, byte_view, game_arrays, reachable_values
+from subtangle._arguments import game_arrays
+from subtangle._arrays import Integers, byte_view, reachable_values, tiles
 from subtangle._core import compiled
 from subtangle._player import Player, player_of
+from subtangle._wording import cell_name
 
 Cell = tuple[int, int]
 
@@ -25,20 +30,25 @@ class _Analysis:
     frontier: NDArray[np.int32]
 
 
-def analyze(sequence: ArrayLike, matrix: ArrayLike) -> "Position":
+def analyze(sequence: ArrayLike, matrix: ArrayLike) -> Position:
     """The opening position, with every later one analysed. O(l + n m) time and memory."""
     sequence, matrix = game_arrays(sequence, matrix)
     if matrix.shape[1] > _MOST_COLUMNS:
         raise ValueError(f"matrix has over {_MOST_COLUMNS:,} columns; analyze its transpose")
-    sequence, matrix = sequence.copy(), matrix.copy()
+    return opening_of(sequence.copy(), matrix.copy())
+
+
+def opening_of(sequence: Integers, matrix: Integers) -> Position:
+    """`analyze` for checked arrays that it may keep. It makes them read-only."""
     sequence.flags.writeable = matrix.flags.writeable = False
 
     values = reachable_values(sequence, matrix)
     frontier = np.zeros((len(matrix) + 1, len(values) + 1), np.int32)
     if values:
-        first_index: dict[int, int] = {}
-        indices = [first_index.setdefault(value, len(first_index)) for value in values]
-        compiled.fill_frontier(byte_view(matrix), list(first_index), indices, frontier)
+        # Unlike the scan, the analysis goes on past repeats, so several turns may share a value.
+        distinct: dict[int, int] = {}
+        indices = [distinct.setdefault(value, len(distinct)) for value in values]
+        compiled.fill_frontier(byte_view(matrix), list(distinct), indices, frontier)
     return Position(_Analysis(sequence, matrix, values, frontier), ())
 
 
@@ -86,35 +96,33 @@ class Position:
 
     def legal_moves(self) -> NDArray[np.intp]:
         """The cells that the mover may take: shape (k, 2), in row-major order."""
-        if self.turn == len(self._analysis.values):
-            return np.empty((0, 2), np.intp)
-        top, left = open_corner(self)
-        cells = np.argwhere(self.matrix[top:, left:] == self._analysis.values[self.turn])
-        cells += (top, left)
-        return cells
+        return self._moves_that(win=False)
 
     def winning_moves(self) -> NDArray[np.intp]:
         """The legal moves after which the mover still wins: shape (k, 2), in row-major order."""
-        if self.winner != self.to_move:
-            return np.empty((0, 2), np.intp)
-        cells = self.legal_moves()
-        replies = self._analysis.frontier[1:, self.turn + 1]
-        return cells.compress(cells[:, 1] + 1 >= replies[cells[:, 0]], axis=0)
+        return self._moves_that(win=True)
 
     def best_move(self) -> Cell | None:
-        """A winning move, else a legal one, else None. Today it is the first in row-major order."""
+        """A winning move, else a legal one, else None. Ties go to the first by rows."""
         return next(iter(self._line(1)), None)
 
     def best_line(self) -> list[Cell]:
         """The best moves from here to the end. Unless there are none, the winner makes the last."""
         return self._line(len(self._analysis.values))
 
-    def play(self, row: int, col: int) -> "Position":
+    def play(self, row: SupportsIndex, col: SupportsIndex) -> Position:
         """The position after a move. An illegal one raises a ValueError that names the rule."""
         cell = operator.index(row), operator.index(col)
-        if rule := broken_rule(self, cell):
+        if rule := broken_rule(self, cell, origin=0):
             raise ValueError(rule)
         return Position(self._analysis, (*self._moves, cell))
+
+    def _moves_that(self, win: bool) -> NDArray[np.intp]:
+        corner = open_corner(self)
+        legal, winning = move_masks(self, *map(slice, corner, self.matrix.shape))
+        cells = np.argwhere(winning if win else legal)
+        cells += corner
+        return cells
 
     def _line(self, most_moves: int) -> list[Cell]:
         game, here = self._analysis, (self.turn, *open_corner(self))
@@ -149,36 +157,73 @@ class Position:
 analyze.__module__ = "subtangle"
 
 
+@dataclass
+class MoveList:
+    total: int = 0
+    first: list[Cell] = field(default_factory=list)
+
+
+def check_position(position: object) -> None:
+    if not isinstance(position, Position):
+        raise TypeError(f"position must come from analyze(), not be a {type(position).__name__}")
+
+
+def history(position: Position) -> list[Position]:
+    """The positions from the opening to this one."""
+    turns = range(position.turn + 1)
+    return [Position(position._analysis, position.moves[:turn]) for turn in turns]
+
+
+def move_masks(
+    position: Position, rows: slice, columns: slice
+) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
+    """Which cells of a part of the board are legal moves, and which are winning ones.
+
+    Each slice must give its start and its stop, from 0 to the size of the board.
+    """
+    game, turn, (top, left) = position._analysis, position.turn, open_corner(position)
+    part = game.matrix[rows, columns]
+    if turn == len(game.values):
+        return np.zeros(part.shape, bool), np.zeros(part.shape, bool)
+    legal = part == game.values[turn]
+    legal[: max(0, top - rows.start)] = legal[:, : max(0, left - columns.start)] = False
+    replies = game.frontier[1:, turn + 1][rows, np.newaxis]
+    return legal, legal & (np.arange(columns.start, columns.stop, dtype=np.int32) + 1 >= replies)
+
+
+def list_moves(position: Position, most: int) -> tuple[MoveList, MoveList]:
+    """The legal and the winning moves, counted in bounded memory, with the first `most` of each."""
+    lists = MoveList(), MoveList()
+    for rows, columns in tiles(position.matrix.shape):
+        for moves, mask in zip(lists, move_masks(position, rows, columns), strict=True):
+            moves.total += int(np.count_nonzero(mask))
+            if wanted := min(most, moves.total) - len(moves.first):
+                cells = np.argwhere(mask)[:wanted].tolist()
+                moves.first += [(row + rows.start, column + columns.start) for row, column in cells]
+    return lists
+
+
 def open_corner(position: Position) -> Cell:
     """The top left cell of the region that is still open. It may lie just off the board."""
     row, column = position.moves[-1] if position.moves else (-1, -1)
     return row + 1, column + 1
 
 
-def broken_rule(position: Position, cell: Cell, first: int = 0) -> str | None:
-    """Why a move is illegal, if it is. The words count rows, columns and turns from `first`."""
+def broken_rule(position: Position, cell: Cell, origin: int) -> str | None:
+    """Why a move is illegal, if it is. The words count rows, columns and turns from `origin`."""
     (row, column), (rows, columns) = cell, position.matrix.shape
     top, left = open_corner(position)
-    name = cell_name(cell, first)
+    name = cell_name(cell, origin)
     if position.turn == len(position.sequence):
         return f"{name} cannot be played: the sequence has run out, so the game is over"
     if not (0 <= row < rows and 0 <= column < columns):
-        return f"{name} is off the {rows} x {columns} board, whose cells count from {first}"
+        return f"{name} is off the {rows} x {columns} board, whose cells count from {origin}"
     if row < top or column < left:
         sides = " and ".join(["below"] * (row < top) + ["right of"] * (column < left))
         return (
-            f"{name} is not strictly {sides} the last move, {cell_name(position.moves[-1], first)}"
+            f"{name} is not strictly {sides} the last move, {cell_name(position.moves[-1], origin)}"
         )
     held, needed = int(position.matrix[cell]), int(position.sequence[position.turn])
     if held != needed:
-        return f"{name} holds {held}, but turn {position.turn + first} needs {needed}"
+        return f"{name} holds {held}, but turn {position.turn + origin} needs {needed}"
     return None
-
-
-def cell_name(cell: Cell, first: int = 1) -> str:
-    return f"({cell[0] + first}, {cell[1] + first})"
-
-
-def tag_of(turn: int, first: int = 1) -> str:
-    """T1, N2, T3 and so on."""
-    return f"{player_of(turn)}{turn + first}"

@@ -12,7 +12,7 @@ from subtangle._solver.scan import first_indices
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
 
-Method = Literal["scan", "layers", "minimax"]
+Method = Literal["scan", "parity", "layers", "minimax"]
 METHODS: tuple[Method, ...] = get_args(Method)
 
 _WINNER_IF = {True: Player.TSOVAK, False: Player.NAREK}
@@ -22,8 +22,9 @@ _MOST_TO_LIST = 128  # So small an array is quicker to turn into lists than to v
 def solve(sequence: ArrayLike, matrix: ArrayLike, *, method: Method | str = "scan") -> Player:
     """The winner with best play, for integer arrays or lists of any size and values.
 
-    "scan" takes O(l + n m) time and reads an array in place. The slow second opinions are
-    "layers", O(min(l, n, m) n m), and "minimax", O(n m + l k^2) if a value fills up to k cells.
+    "scan" takes O(l + n m) time and reads an array in place. The others are second opinions:
+    "parity", the editorial's two tables, is quick too. "layers" takes O(min(l, n, m) n m), and
+    "minimax" O(n m + l k^2) if a value fills up to k cells.
     """
     if method == "scan":
         wins = _scan_as_lists(sequence, matrix)

@@ -1,5 +1,7 @@
 """`solve_file`, apart from `solve` because it needs no NumPy."""
 
+from __future__ import annotations
+
 from itertools import starmap
 from typing import TYPE_CHECKING
 
@@ -11,6 +13,6 @@ if TYPE_CHECKING:
     from subtangle._text.source import Source
 
 
-def solve_file(source: "Source") -> list[Player]:
+def solve_file(source: Source) -> list[Player]:
     """The winner of each case of judge text in a path or an open file. Raises InputError."""
     return list(map(winner_if, starmap(scan_wins, read_cases(source))))

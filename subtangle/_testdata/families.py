@@ -1,12 +1,16 @@
 """The kinds of game that `generate` makes. Their names are stable; their contents may improve."""
 
 from collections.abc import Callable
+from typing import Literal
 
 from subtangle._game import Game
 from subtangle._testdata import chains, colliding, crowded
 from subtangle._testdata.budget import Budget
 from subtangle._testdata.dice import Dice
 
+FamilyName = Literal[
+    "chain", "repeats", "dense", "near-miss", "thin", "extreme", "random", "largest", "many"
+]
 Family = Callable[[Dice, Budget], Game]
 
 _TINY = 4

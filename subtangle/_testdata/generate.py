@@ -1,15 +1,18 @@
 """`generate`: shares the limits out among the cases, and balances the winners."""
 
+from __future__ import annotations
+
 import operator
+from typing import SupportsIndex
 
 from subtangle._game import Game
-from subtangle._limits import Limits, limits_named
+from subtangle._limits import Limits, LimitsName, limits_named
 from subtangle._player import Player
 from subtangle._solver.solve import solve
 from subtangle._testdata.budget import Budget
 from subtangle._testdata.chains import largest
 from subtangle._testdata.dice import Dice
-from subtangle._testdata.families import FAMILIES, Family, mix
+from subtangle._testdata.families import FAMILIES, Family, FamilyName, mix
 
 _USUAL_CASES = 20
 _MOST_TRIES = 8
@@ -17,18 +20,30 @@ _MOST_TRIES = 8
 
 def generate(
     *,
-    seed: int,
-    limits: str = "hard",
-    family: str | None = None,
-    cases: int | None = None,
-    max_size: int | None = None,
+    seed: SupportsIndex,
+    limits: LimitsName | str = "hard",
+    family: FamilyName | str | None = None,
+    cases: SupportsIndex | None = None,
+    max_size: SupportsIndex | None = None,
     full: bool = False,
 ) -> list[Game]:
     """Games that together are valid under the "easy" or "hard" limits, about half won by each.
 
-    `family` is one kind of game, and None a mix. `max_size` bounds each of l, n and m. With
-    `full`, each game is as large as that and its share of the limits allow. The same
-    arguments give the same games on any platform, within one version of subtangle.
+    `family` is one kind of game, and None a mix of the first seven:
+
+        "chain"      a planted chain of moves, with gaps, rival moves and decoys
+        "repeats"    a sequence that returns to earlier values
+        "dense"      a board that is crowded with the sequence's values
+        "near-miss"  a last move in the row or the column of the one before
+        "thin"       one to three rows or columns
+        "extreme"    the least and greatest values, or values that collide in hash tables
+        "random"     independent values
+        "largest"    the longest chain on the largest board
+        "many"       as many cases as the limits allow
+
+    `max_size` bounds each of l, n and m. With `full`, each game is as large as that and its share
+    of the limits allow. The same arguments give the same games on any platform, within one version
+    of subtangle.
     """
     bounds = limits_named(limits)
     if family is not None and family not in FAMILIES:
@@ -76,7 +91,7 @@ def build(
     return games
 
 
-def _integer(value: int, name: str) -> int:
+def _integer(value: SupportsIndex, name: str) -> int:
     try:
         return operator.index(value)
     except TypeError:

@@ -1,10 +1,12 @@
 """`validate`: the exact layout and every limit, as strictly as testlib reads them."""
 
+from __future__ import annotations
+
 from contextlib import closing
 from typing import TYPE_CHECKING
 
 from subtangle._core import compiled
-from subtangle._limits import Limits, limits_named
+from subtangle._limits import Limits, LimitsName, limits_named
 from subtangle._text.errors import InputError
 from subtangle._text.faults import stray_in
 from subtangle._text.source import read_blocks
@@ -21,7 +23,7 @@ _STRAYS = {
 }
 
 
-def validate(source: "Source", *, limits: str = "hard") -> None:
+def validate(source: Source, *, limits: LimitsName | str = "hard") -> None:
     """Raise an InputError for the first fault under the "easy" or "hard" limits.
 
     Pass a path or a binary file: a text file may have hidden its carriage returns.

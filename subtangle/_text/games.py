@@ -1,5 +1,7 @@
 """Judge text to and from `Game`s."""
 
+from __future__ import annotations
+
 import io
 import os
 from collections.abc import Iterable, Iterator, Sequence
@@ -9,7 +11,8 @@ from typing import IO, TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from subtangle._arrays import Integers, game_arrays, tiles
+from subtangle._arguments import game_arrays
+from subtangle._arrays import Integers, tiles
 from subtangle._core import compiled
 from subtangle._files import replacing
 from subtangle._game import Game
@@ -24,7 +27,7 @@ _Arrays = tuple[Integers, Integers]
 _VALUES_PER_PIECE = 1 << 14
 
 
-def read_games(source: "Source") -> Iterator[Game]:
+def read_games(source: Source) -> Iterator[Game]:
     """The games in a path or an open file, read one at a time.
 
     An InputError comes when the fault is reached, which may be after the last game.

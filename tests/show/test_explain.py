@@ -1,30 +1,25 @@
-"""`subtangle explain`, and the picture."""
+"""`subtangle explain` and `explain`."""
 
-import io
 import json
 import re
+import tracemalloc
 
 import numpy as np
 import pytest
 from helpers import SAMPLE_TEXT, diagonal_game, planted_game, text_of
 from oracle import Oracle
 
-from subtangle import analyze, plot
-from subtangle._show.words import explanation
+from subtangle import analyze, explain
+from subtangle._show.words import Explanation
 
 PLAIN = {"COLUMNS": "80", "FORCE_COLOR": "", "NO_COLOR": ""}
 
 
 def words_for(game, *moves, width=80):
-    positions = [analyze(*game)]
+    position = analyze(*game)
     for move in moves:
-        positions.append(positions[-1].play(*move))
-    return "\n".join(text.plain for text in explanation("Case 1", positions, width))
-
-
-@pytest.fixture
-def figure():
-    return pytest.importorskip("matplotlib.figure", reason="needs the plot extra").Figure()
+        position = position.play(*move)
+    return "\n".join(text.plain for text in Explanation(position, width, origin=1).lines("Case 1"))
 
 
 def test_the_three_endings(command):
@@ -140,46 +135,54 @@ def test_a_fault_after_the_chosen_case_gives_no_verdict(command):
     assert (done.returncode, done.out) == (1, "")
 
 
-def test_without_matplotlib(command, tmp_path):
-    (tmp_path / "matplotlib.py").write_text("raise ImportError")
-    done = command("explain", "--case", 1, "--plot", "game.png", text=SAMPLE_TEXT)
-    assert (done.returncode, done.out) == (2, "")
-    assert "pip install matplotlib" in done.err
+def test_the_headline_says_whether_the_game_is_over():
+    game = diagonal_game(2)
+    assert "Narek wins with best play from here, 1 move into the game." in words_for(game, (0, 0))
+    assert "Narek has won: the game is over after 2 moves." in words_for(game, (0, 0), (1, 1))
 
 
-@pytest.mark.parametrize(("name", "start"), [("game.png", b"\x89PNG"), ("game.SVG", b"<?xml")])
-def test_the_command_draws_without_a_display(command, tmp_path, figure, name, start):
-    env = {"DISPLAY": "", "MPLBACKEND": "TkAgg"}
-    assert (
-        command("explain", "--case", 2, "--plot", name, text=SAMPLE_TEXT, env=env).returncode == 0
-    )
-    assert (tmp_path / name).read_bytes().startswith(start)
+@pytest.mark.parametrize("moves", [1, 4, 14])
+def test_a_board_that_can_fit_is_shown_whole(moves):
+    matrix = np.full((25, 14), 350)
+    matrix[range(25 - moves, 25), range(14 - moves, 14)] = range(101, 101 + moves)
+    lines = words_for((range(101, 101 + moves), matrix)).splitlines()
+    assert lines[2] == "Board: 25 x 14"
+    assert [len(line.partition("|")[2].split()) for line in lines[5:30]] == [14] * 25
+    assert f"{'NT'[moves % 2]}{moves}" in lines[29]
+    assert max(map(len, lines)) <= 80
 
 
-def test_what_the_picture_shows(figure):
-    matrix = [[1, 0, 0, 0], [0, 2, 0, 0], [0, 0, 3, 2]]
-    ax = figure.add_subplot()
-    assert plot(analyze([1, 2, 3], matrix).play(0, 0), ax) is ax
-    marks = {line.get_label(): line.get_xydata().tolist() for line in ax.lines}
-    assert marks == {
-        "Tsovak, played": [[0, 0]],
-        "Narek, best line": [[3, 2]],
-        "1 winning move": [[3, 2]],
-    }
-    assert {text.get_text() for text in ax.get_legend().get_texts()} == {*marks, "still open"}
-    assert ax.patches[0].get_bbox().bounds == (0.5, 0.5, 3, 2)
+def test_the_library_gives_the_commands_text_counting_from_0(command, monkeypatch):
+    game = [1, 2], [[1, 1, 3, 2], [4, 2, 5, 1]]
+    out = command("explain", "--move=1,1", text=text_of(game), env=PLAIN).out
+    for pattern in (r"(?<=[TN(])\d", r"(?<=, )\d(?=\))", r"(?m)^\d(?= \|)", r"(?<=turn )\d"):
+        out = re.sub(pattern, lambda digit: str(int(digit[0]) - 1), out)
+    out = re.sub(r"(?m)^  \|.*", lambda line: line[0].translate(str.maketrans("1234", "0123")), out)
+    monkeypatch.setenv("FORCE_COLOR", "1")
+    monkeypatch.setenv("COLUMNS", "20")
+    assert f"Case 1: {explain(analyze(*game).play(0, 0))}\n" == out
 
 
-@pytest.mark.parametrize("shape", [(0, 0), (1, 1), (2, 1500), (1500, 2), (600, 600)])
-def test_any_board_draws_with_few_marks(figure, shape):
-    ax = plot(analyze([1], np.ones(shape, int)), figure.add_subplot())
-    figure.savefig(io.BytesIO())
-    assert sum(len(line.get_xdata()) for line in ax.lines) < 3000
+@pytest.mark.parametrize(
+    "game", [([], []), ([1], [[], []]), ([], [[1]]), ([2**64 - 1] * 9, [[2**64 - 1] * 9] * 9)]
+)
+def test_the_library_explains_any_game(game):
+    text = explain(analyze(*game))
+    assert "cannot move" in text
+    assert max(map(len, text.splitlines())) <= 80
 
 
-def test_plot_makes_its_own_figure(figure):
-    from matplotlib import pyplot
+def test_the_library_wants_a_position():
+    with pytest.raises(TypeError, match=r"must come from analyze\(\), not be a list"):
+        explain([1])
 
-    pyplot.switch_backend("agg")
-    assert plot(analyze([1], [[1]])).get_title() == "Tsovak to move; Tsovak wins"
-    pyplot.close("all")
+
+@pytest.mark.parametrize("shape", [(1, 3 * 10**6), (3 * 10**6, 1)])
+def test_moves_are_counted_without_listing_them(shape):
+    position = analyze([1], np.ones(shape, np.int32))
+    tracemalloc.start()
+    text = explain(position)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert "3,000,000 legal moves and 3,000,000 winning moves" in text
+    assert peak < position.matrix.nbytes / 2

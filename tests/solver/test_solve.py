@@ -1,4 +1,4 @@
-"""The three methods against the oracle."""
+"""The four methods against the oracle."""
 
 import runpy
 import subprocess
@@ -21,7 +21,7 @@ from hypothesis import given
 
 from subtangle import Player, solve
 
-METHODS = ["scan", "layers", "minimax"]
+METHODS = ["scan", "parity", "layers", "minimax"]
 TWO_TABLES = TOP / "bench" / "two_tables.py"
 
 
@@ -90,7 +90,9 @@ def test_a_board_on_which_most_cells_are_marked(kernel, seed):
     assert solve(range(40), matrix) == oracle.winner(range(40), matrix)
 
 
-@pytest.mark.parametrize(("method", "moves"), [("scan", 1500), ("layers", 300), ("minimax", 1100)])
+@pytest.mark.parametrize(
+    ("method", "moves"), [("scan", 1500), ("parity", 1500), ("layers", 300), ("minimax", 1100)]
+)
 def test_deep_games(method, moves):
     assert solve(*diagonal_game(moves), method=method) == "N"
     assert solve(*diagonal_game(moves + 1), method=method) == "T"
@@ -104,7 +106,7 @@ def test_long_thin_boards(kernel):
 
 
 def test_an_unknown_method():
-    with pytest.raises(ValueError, match="one of scan, layers, minimax, not 'fast'"):
+    with pytest.raises(ValueError, match="one of scan, parity, layers, minimax, not 'fast'"):
         solve([1], [[1]], method="fast")
 
 

@@ -1,0 +1,99 @@
+"""The lower layers of a picture: the sequence, and the cells that hold its values."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+from subtangle._arrays import NO_INDEX, indices_in, tiles
+from subtangle._show.names import tag_of
+from subtangle._solver.position import Position
+from subtangle._wording import counted
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+DIGIT_WIDTH = 0.64  # of the font's size
+STRIP_TOP = 52  # points above the board, with the strip's labels
+
+# From the first turn to the last. All are light enough for black numbers.
+_RAMP = ["#A9DC6E", "#6FD3C4", "#86B4F2", "#C08FE0"]
+_OUT_OF_REACH, _NOT_IN_SEQUENCE = "#E9E2D4", "#FFFFFF"
+_MOST_PIXELS = 150  # along a side, so that one cell of a large board is still a visible dot
+_STRIP_GAP, _STRIP_HEIGHT, _STRIP_FONT = 20, 17, 9  # in points
+_NARROWEST_STRIP = 240
+_LABELS_ON_A_LONG_STRIP = 6
+
+
+class Shading:
+    """Each value of the sequence has a colour, by the first turn that needs it."""
+
+    def __init__(self, position: Position) -> None:
+        from matplotlib.colors import LinearSegmentedColormap, to_rgba
+
+        self._position, sequence = position, position.sequence
+        first_turns = np.sort(np.unique(sequence, return_index=True)[1])
+        self._values = sequence[first_turns]
+        # No game has more moves than the board has rows or columns.
+        self._first_turns_in_reach = first_turns[first_turns < min(position.matrix.shape)]
+        reached = len(self._first_turns_in_reach)
+        ramp = LinearSegmentedColormap.from_list("turns", _RAMP)(np.linspace(0, 1, reached))
+        late = [to_rgba(_OUT_OF_REACH)] * (len(first_turns) - reached)
+        self._colours = np.array([*ramp, *late, to_rgba(_NOT_IN_SEQUENCE)])
+
+    def shade_board(self, ax: "Axes", origin: int) -> None:
+        """Where several cells share a pixel, the earliest turn among them colours it."""
+        matrix = self._position.matrix
+        steps = [max(1, -(-size // _MOST_PIXELS)) for size in matrix.shape]
+        height, width = (-(-size // step) for size, step in zip(matrix.shape, steps, strict=True))
+        pixels = np.full((height, width), NO_INDEX, np.int32)
+        for rows, columns in tiles(matrix.shape):
+            indices = indices_in(self._values, matrix[rows, columns])
+            r, c = np.nonzero(indices != NO_INDEX)
+            spots = (r + rows.start) // steps[0] * width + (c + columns.start) // steps[1]
+            np.minimum.at(pixels.ravel(), spots, indices[r, c])
+        edge = origin - 0.5
+        extent = (edge, edge + width * steps[1], edge + height * steps[0], edge)
+        if pixels.size:
+            self._show(ax, pixels, extent)
+        if np.any((pixels >= len(self._first_turns_in_reach)) & (pixels != NO_INDEX)):
+            ax.fill([], [], color=_OUT_OF_REACH, label="a turn that cannot be reached")
+
+    def draw_sequence(self, ax: "Axes", size: NDArray[np.float64], origin: int) -> None:
+        """A strip above a board of `size` points. It is also the key to the colours."""
+        sequence, turn = self._position.sequence, self._position.turn
+        if not len(sequence):
+            return
+        digits = max(len(str(value)) for value in (sequence.min(), sequence.max(), 999))
+        box = (digits + 1) * DIGIT_WIDTH * _STRIP_FONT
+        width = max(size[0], _NARROWEST_STRIP)
+        room = max(1, int(width / box))
+        # As many values as fit, or more if that is needed to show each colour and the present turn.
+        last_needed = int(self._first_turns_in_reach.max(initial=turn))
+        shown = min(len(sequence), max(room, last_needed + 1))
+        share = min(width, shown * 1.4 * box) / size[0]
+        strip = ax.inset_axes((0, 1 + _STRIP_GAP / size[1], share, _STRIP_HEIGHT / size[1]))
+        indices = indices_in(self._values, sequence[np.newaxis, :shown])
+        self._show(strip, indices, (-0.5, shown - 0.5, 1, 0))
+        if shown <= room:
+            for at, value in enumerate(sequence[:shown]):
+                strip.text(at, 0.5, str(value), size=_STRIP_FONT, ha="center", va="center_baseline")
+            strip.vlines(np.arange(1, shown) - 0.5, 0, 1, colors="white")
+            labels = {at: tag_of(at, origin) for at in range(shown)}
+        else:
+            count = min(_LABELS_ON_A_LONG_STRIP, max(2, room // 2))
+            spread = np.linspace(0, shown - 1, count).astype(int).tolist()
+            labels = {at: f"{tag_of(at, origin)}: {sequence[at]}" for at in spread}
+        strip.set_xticks(list(labels), list(labels.values()), size=8)
+        strip.tick_params(top=shown > room, labeltop=True, bottom=False, labelbottom=False, pad=1)
+        part = f"first {shown:,} of\n" * (shown < len(sequence)) + counted(len(sequence), "value")
+        strip.set_yticks([0.5], [f"sequence,\n{part}"], size=8)
+        strip.tick_params(axis="y", length=0, pad=5)
+        if turn < shown:  # An arrow points at the value that is needed now.
+            strip.plot(turn, 1.25, "^", color="black", markersize=6, clip_on=False, scaley=False)
+
+    def _show(
+        self, ax: "Axes", indices: NDArray[np.int32], extent: tuple[float, float, float, float]
+    ) -> None:
+        image = self._colours[np.minimum(indices, len(self._values))]
+        ax.imshow(image, extent=extent, aspect="auto", interpolation="nearest")
