@@ -5,6 +5,7 @@ import subprocess
 import sys
 
 import pytest
+from helpers import has_sanitizers
 from hypothesis import HealthCheck, settings
 
 from subtangle._core import compiled
@@ -67,6 +68,12 @@ def stress(command):
 
 
 @pytest.fixture
+def sanitizers():
+    if sys.platform != "linux" or not has_sanitizers():
+        pytest.skip("needs GCC's sanitizers")
+
+
+@pytest.fixture
 def closed_pipe():
     """The writing end of a pipe whose reader went away."""
     reading, writing = os.pipe()
@@ -82,7 +89,7 @@ def hard_suite(tmp_path_factory):
         [sys.executable, "-m", "subtangle", "suite", ".", "--seed=1"], cwd=folder, check=True
     )
     yield folder
-    shutil.rmtree(folder)  # pytest would keep these 170 MB
+    shutil.rmtree(folder)  # pytest would keep these 190 MB
 
 
 @pytest.hookimpl(wrapper=True)

@@ -1,5 +1,6 @@
 """Games and streams that several test files use."""
 
+import functools
 import io
 import itertools
 import os
@@ -7,6 +8,7 @@ import random
 import shutil
 import subprocess
 import sys
+import tempfile
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
@@ -91,7 +93,7 @@ def planted_game(seed, most_rows=12, most_columns=12):
     for turn, cell in enumerate(chain):
         if rng.random() > 0.02:
             matrix[cell] = sequence[turn]
-    return np.array(sequence), matrix
+    return np.array(sequence, np.int64), matrix
 
 
 def planted_games(most_rows=12, most_columns=12):
@@ -112,6 +114,16 @@ def text_of(*games):
 
 def needs(program):
     return pytest.mark.skipif(not shutil.which(program), reason=f"needs {program}")
+
+
+@functools.cache
+def has_sanitizers():
+    """Many compilers lack their libraries, those for musl and in manylinux images among them."""
+    if not (shutil.which("g++") and shutil.which("gcc")):
+        return False
+    with tempfile.TemporaryDirectory() as folder:
+        build = ["g++", "-fsanitize=address,undefined", "-xc++", "-", "-o", f"{folder}/probe"]
+        return subprocess.run(build, input=b"int main() {}", capture_output=True).returncode == 0
 
 
 def python(code):

@@ -8,7 +8,7 @@ import subprocess
 import sys
 
 import pytest
-from helpers import TOP, posix_only
+from helpers import TOP, has_sanitizers, posix_only
 
 PAGES = [TOP / "README.md", *sorted((TOP / "docs").glob("*.md"))]
 
@@ -39,8 +39,8 @@ def test_python_examples(text):
 def test_shell_examples(text):
     if "--plot" in text:
         pytest.importorskip("matplotlib", reason="needs the plot extra")
-    if ".cpp" in text and not shutil.which("g++"):
-        pytest.skip("needs g++")
+    if ".cpp" in text and not has_sanitizers():
+        pytest.skip("needs a C++ compiler with sanitizers")
     path = os.pathsep.join([os.path.dirname(sys.executable), os.environ["PATH"]])
     for example in re.split(r"^\$ ", text, flags=re.M)[1:]:
         line, _, expected = example.partition("\n")

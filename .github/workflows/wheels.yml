@@ -1,7 +1,15 @@
 # Builds and tests every wheel and the sdist, and keeps them as artifacts. It publishes nothing.
 name: wheels
 
-on: [push, pull_request, workflow_dispatch]
+# GitHub ignores `paths` for a tag, so every tag is built. Keep the two lists alike.
+on:
+  push:
+    branches: ["**"]
+    tags: ["**"]
+    paths: [subtangle/_core/**, setup.py, pyproject.toml, MANIFEST.in, .github/workflows/wheels.yml]
+  pull_request:
+    paths: [subtangle/_core/**, setup.py, pyproject.toml, MANIFEST.in, .github/workflows/wheels.yml]
+  workflow_dispatch:
 
 permissions:
   contents: read
@@ -14,11 +22,12 @@ jobs:
       matrix:
         runner: [ubuntu-24.04, ubuntu-24.04-arm, macos-15-intel, macos-latest, windows-latest]
     runs-on: ${{ matrix.runner }}
+    timeout-minutes: 300
     steps:
       - uses: actions/checkout@v6
         with: { persist-credentials: false }
       - uses: pypa/cibuildwheel@v4.4.0
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: wheels-${{ matrix.runner }}
           path: wheelhouse/*.whl
@@ -26,12 +35,13 @@ jobs:
 
   sdist:
     runs-on: ubuntu-24.04
+    timeout-minutes: 15
     steps:
       - uses: actions/checkout@v6
         with: { persist-credentials: false }
       - run: pipx run build --sdist
       - run: pipx run twine check --strict dist/*
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: sdist
           path: dist/*.tar.gz

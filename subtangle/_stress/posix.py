@@ -20,7 +20,7 @@ _SUPERVISOR_GROWTH = 8 * MB  # how far the supervisor's own peak can lie above i
 
 
 class Child:
-    """A running program. `peak` and the process's `returncode` are set once `wait` returns."""
+    """A running program. `peak` is that of its largest process, and is final after `clean_up`."""
 
     def __init__(self, program: Program, source: IO[bytes]) -> None:
         if sys.platform == "linux":  # Orphans then become our children, even outside the group.
@@ -28,7 +28,7 @@ class Child:
         _, most = resource.getrlimit(resource.RLIMIT_STACK)
         with suppress(ValueError, OSError):  # macOS may refuse. Then the stack stays as it was.
             resource.setrlimit(resource.RLIMIT_STACK, (allowed_stack(program.stack), most))
-        self.peak = 0
+        self.peak = self._counted_peak = 0
         self._inherited_peak = psutil.Process().memory_info().rss + _SUPERVISOR_GROWTH
         self.process = subprocess.Popen(
             program.command,
@@ -46,7 +46,13 @@ class Child:
         self.process.returncode = os.waitstatus_to_exitcode(status)
         peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
         # The kernel's count starts at the supervisor's peak, so a low one says nothing.
-        self.peak = peak if peak > self._inherited_peak else 0
+        self._counted_peak = peak if peak > self._inherited_peak else 0
+
+    def measure(self, descendants: list[psutil.Process]) -> None:
+        """Not their sum, which would count twice the pages that a fork shares."""
+        for descendant in descendants:
+            with suppress(psutil.Error):  # It has ended meanwhile.
+                self.peak = max(self.peak, descendant.memory_info().rss)
 
     def kill(self) -> None:
         with suppress(ProcessLookupError, PermissionError):  # macOS refuses a group of zombies.
@@ -54,6 +60,7 @@ class Child:
 
     def clean_up(self) -> None:
         """After `wait`: end and collect the descendants that are left."""
+        self.peak = max(self.peak, self._counted_peak)
         with suppress(ChildProcessError, psutil.AccessDenied):  # The first says that none is left.
             while True:
                 os.waitpid(-1, os.WNOHANG)

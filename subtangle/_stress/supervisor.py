@@ -53,7 +53,7 @@ def serve() -> None:
 
 
 def _run(program: Program, input_path: str, allowance: Allowance, abandoned: Event) -> Outcome:
-    output, errors, peak = bytearray(), bytearray(), 0
+    output, errors = bytearray(), bytearray()
     os.utime(input_path, (0, time.time()))  # An old time of access is one that Linux updates.
     with open(input_path, "rb", buffering=0) as source:
         accessed = os.fstat(source.fileno()).st_atime_ns
@@ -70,8 +70,8 @@ def _run(program: Program, input_path: str, allowance: Allowance, abandoned: Eve
                 seconds, finished = time.monotonic() - started, not waiter.is_alive()
                 if finished or seconds > allowance.seconds or abandoned.is_set():
                     break
-                peak = max(peak, _largest_process())
-                if peak > allowance.memory + _MEMORY_OVERRUN or len(output) > MOST_OUTPUT:
+                child.measure(psutil.Process().children(recursive=True))
+                if child.peak > allowance.memory + _MEMORY_OVERRUN or len(output) > MOST_OUTPUT:
                     break
             if finished:  # A helper such as `tee` may still be passing the answers on.
                 _drain(readers)
@@ -84,7 +84,7 @@ def _run(program: Program, input_path: str, allowance: Allowance, abandoned: Eve
         # /dev/stdin does not, but sets the time of access.
         read_input = source.tell() > 0 or os.fstat(source.fileno()).st_atime_ns != accessed
     status = child.process.returncode if finished else None
-    return Outcome(status, bytes(output), bytes(errors), seconds, max(peak, child.peak), read_input)
+    return Outcome(status, bytes(output), bytes(errors), seconds, child.peak, read_input)
 
 
 def _in_thread(work: Callable[..., None], *arguments: object) -> Thread:
@@ -111,12 +111,3 @@ def _keep_end(pipe: IO[bytes], kept: bytearray) -> None:
         while block := pipe.read(1 << 16):
             kept += block
             del kept[:-_KEPT_ERRORS]
-
-
-def _largest_process() -> int:
-    """Not the sum of them all, which would count twice the pages that a fork shares."""
-    largest = 0
-    for process in psutil.Process().children(recursive=True):
-        with suppress(psutil.Error):  # It has ended meanwhile.
-            largest = max(largest, process.memory_info().rss)
-    return largest

@@ -34,7 +34,7 @@ class _MemoryCounters(ctypes.Structure):
 
 
 class Child:
-    """A running program. `peak` and the process's `returncode` are set once `wait` returns."""
+    """A running program. `peak` is that of its largest process, and is final after `clean_up`."""
 
     def __init__(self, program: Program, source: IO[bytes]) -> None:
         _kernel.SetErrorMode(_NO_CRASH_DIALOGS)  # Children inherit it. A dialog would be a hang.
@@ -55,25 +55,33 @@ class Child:
             creationflags=_CREATE_SUSPENDED,
         )
         self._job = wintypes.HANDLE(_kernel.CreateJobObjectW(None, None))
-        self._handle = wintypes.HANDLE(
-            _kernel.OpenProcess(_PROCESS_ALL_ACCESS, 0, self.process.pid)
-        )
-        if not _kernel.AssignProcessToJobObject(self._job, self._handle):
+        self._handles = {self.process.pid: _handle_of(self.process.pid)}
+        if not _kernel.AssignProcessToJobObject(self._job, self._handles[self.process.pid]):
             self.process.kill()
             raise ctypes.WinError(ctypes.get_last_error())
         psutil.Process(self.process.pid).resume()
 
     def wait(self) -> None:
         self.process.wait()
-        counters = _MemoryCounters()
-        _kernel.K32GetProcessMemoryInfo(
-            self._handle, ctypes.byref(counters), ctypes.sizeof(counters)
-        )
-        self.peak = counters.peak_working_set
+
+    def measure(self, descendants: list[psutil.Process]) -> None:
+        """A handle keeps a process's peak known after it ends, so each need be seen only once."""
+        for descendant in descendants:
+            if descendant.pid not in self._handles:
+                self._handles[descendant.pid] = _handle_of(descendant.pid)
+        for handle in self._handles.values():
+            counters = _MemoryCounters()
+            _kernel.K32GetProcessMemoryInfo(handle, ctypes.byref(counters), ctypes.sizeof(counters))
+            self.peak = max(self.peak, counters.peak_working_set)
 
     def kill(self) -> None:
         _kernel.TerminateJobObject(self._job, 1)
 
     def clean_up(self) -> None:
-        _kernel.CloseHandle(self._handle)
-        _kernel.CloseHandle(self._job)
+        self.measure([])
+        for handle in (*self._handles.values(), self._job):
+            _kernel.CloseHandle(handle)
+
+
+def _handle_of(pid: int) -> wintypes.HANDLE:
+    return wintypes.HANDLE(_kernel.OpenProcess(_PROCESS_ALL_ACCESS, 0, pid))

@@ -11,7 +11,7 @@ from subtangle._testdata.dice import Dice
 BUCKET_COUNTS = (
     1109,  # std::unordered_map in current libstdc++
     2357,  # the same, with more than 1,109 keys
-    1543,  # the same, after reserve(1500)
+    1613,  # the same, after reserve(1500)
     1493,  # in the libstdc++ of GCC 7
     1741,  # in older ones
     1597,  # in libc++

@@ -9,9 +9,10 @@ import threading
 import time
 
 import pytest
-from helpers import SAMPLE_TEXT, posix_only
+from helpers import SAMPLE_TEXT, diagonal_game, posix_only, terminal, text_of
 
 import subtangle
+from subtangle._cli.commands import COMMANDS
 from subtangle._core import compiled
 
 
@@ -25,6 +26,7 @@ from subtangle._core import compiled
         "solve in.txt",
         "--method layers in.txt",
         "in.txt --method minimax",
+        "in.txt --method parity",
         "solve - --method scan",
     ],
 )
@@ -67,7 +69,7 @@ def test_one_message_and_no_verdict(command, arguments, text, status, message):
 
 
 def test_help(command):
-    for arguments in (["--help"], ["solve", "--help"], ["stress", "-h"]):
+    for arguments in [["--help"], *([name, "-h"] for name in COMMANDS)]:
         done = command(*arguments)
         assert done.returncode == 0
         assert "examples:\n  subtangle " in done.out
@@ -151,15 +153,29 @@ def test_a_pause_in_a_non_blocking_pipe_is_not_its_end(command, arguments):
     sender.start()
     assert command(*arguments, stdin=reading).out == "N\n"
     sender.join()
+    assert not os.get_blocking(reading)
     os.close(reading)
 
 
 @posix_only
+@pytest.mark.parametrize(
+    ("method", "moves", "warns"),
+    [("layers", 500, True), ("minimax", 99, True), ("minimax", 3, False), ("parity", 500, False)],
+)
+def test_a_slow_method_says_so_on_a_terminal(command, method, moves, warns):
+    text = text_of(diagonal_game(moves))
+    with terminal() as (device, shown):
+        command(f"--method={method}", text=text, stderr=device)
+    assert shown.count(b"scan and parity are quick") == warns
+    assert command(f"--method={method}", text=text).err == ""
+
+
+@posix_only
 def test_typing_at_a_terminal(command):
-    keyboard, terminal = os.openpty()
+    keyboard, device = os.openpty()
     os.write(keyboard, SAMPLE_TEXT + b"\x04")
-    done = command(stdin=terminal)
+    done = command(stdin=device)
     os.close(keyboard)
-    os.close(terminal)
+    os.close(device)
     assert done.out == "N\nT\nN\n"
     assert "reading the input from the terminal; end it with Ctrl-D" in done.err

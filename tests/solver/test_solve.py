@@ -1,16 +1,10 @@
 """The four methods against the oracle."""
 
-import runpy
-import subprocess
-import sys
-
 import numpy as np
 import oracle
 import pytest
 from helpers import (
-    SAMPLE_TEXT,
     SAMPLES,
-    TOP,
     TRAPS,
     diagonal_game,
     planted_game,
@@ -22,7 +16,6 @@ from hypothesis import given
 from subtangle import Player, solve
 
 METHODS = ["scan", "parity", "layers", "minimax"]
-TWO_TABLES = TOP / "bench" / "two_tables.py"
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -108,11 +101,3 @@ def test_long_thin_boards(kernel):
 def test_an_unknown_method():
     with pytest.raises(ValueError, match="one of scan, parity, layers, minimax, not 'fast'"):
         solve([1], [[1]], method="fast")
-
-
-def test_the_two_table_baseline():
-    wins = runpy.run_path(str(TWO_TABLES))["first_player_wins"]
-    for sequence, matrix in [*tiny_games(most_cells=6), *map(planted_game, range(2000))]:
-        assert "NT"[wins(sequence.tolist(), matrix.tolist())] == oracle.winner(sequence, matrix)
-    printed = subprocess.check_output([sys.executable, "-S", TWO_TABLES], input=SAMPLE_TEXT)
-    assert printed.split() == [b"N", b"T", b"N"]

@@ -8,7 +8,7 @@ import sys
 
 import numpy as np
 import pytest
-from helpers import TOP, linux_only, needs, posix_only, reproductions, text_of
+from helpers import TOP, needs, posix_only, reproductions, text_of
 
 FOLDER = TOP / "tests" / "right"
 CPP = (FOLDER / "stack_array.cpp").read_text()
@@ -21,8 +21,7 @@ EVERY_LANGUAGE = [
 ]
 
 
-def sanitizers(test):
-    return linux_only(needs("g++")(needs("gcc")(test)))
+sanitizers = pytest.mark.usefixtures("sanitizers")
 
 
 @pytest.fixture(scope="module")
