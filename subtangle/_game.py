@@ -1,4 +1,4 @@
-"""`Game`."""
+"""`Game`, one case of an input."""
 
 from typing import NamedTuple
 
@@ -21,4 +21,4 @@ class Game(NamedTuple):
         return not self == other
 
 
-Game.__module__ = "subtangle"
+Game.__module__ = "subtangle"  # Pickles name the public path, which never moves.

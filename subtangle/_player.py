@@ -1,4 +1,4 @@
-"""`Player`, apart from `Game` because it needs no NumPy."""
+"""`Player`, in a module of its own so that importing it does not import NumPy."""
 
 from enum import StrEnum
 
