@@ -12,7 +12,7 @@ CHECKED = os.environ.get("SUBTANGLE_CHECKED") == "1"  # Restores Cython's bounds
 
 class OptimisedBuild(build_ext):
     def build_extension(self, extension: Extension) -> None:
-        # Debian's Python says -O2 and CFLAGS may say nothing; the portable loops need -O3.
+        # Python's own flags may ask for -O2 or less, but the portable loops are vectorised at -O3.
         if self.compiler.compiler_type != "msvc":
             extension.extra_compile_args = ["-O3", "-g" if CHECKED else "-g0"]
         super().build_extension(extension)

@@ -1,6 +1,6 @@
 """The benchmark's games. They are built here so that better test families never move a figure.
 
-None lets the scan stop early: the first value stands only in the top left cell, the last one read.
+No game lets the scan stop early: the first value stands only in the top row, which is read last.
 """
 
 import numpy as np

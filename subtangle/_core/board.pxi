@@ -43,7 +43,7 @@ cdef inline Run read_run(
     cdef Py_ssize_t c, step = board.column_stride
     cdef Py_ssize_t count = min(<Py_ssize_t>LONGEST_RUN, board.columns - column)
     cdef const char* first = board.origin + row * board.row_stride + column * step
-    if step == board.cell_size >= 4:
+    if step == board.cell_size and board.cell_size >= 4:
         return Run(first, count, board.cell_size == 8, board.row_stride)
     if board.cell_size == 1:
         for c in range(count):
@@ -71,7 +71,7 @@ cdef inline int allow_interrupt(Py_ssize_t* cells_unchecked, Py_ssize_t cells_do
 
 
 cdef void* allocate(Py_ssize_t count, size_t size) except NULL:
-    # A broadcast view can be so long that the product would wrap around.
+    # NumPy can view one number as 2^59 cells, and then `count * size` would overflow.
     cdef void* memory = PyMem_Malloc(count * size) if <size_t>count < <size_t>-1 // size else NULL
     if memory == NULL:
         raise MemoryError

@@ -1,4 +1,4 @@
-"""One extension module, because each costs start-up time; one included file for each job."""
+"""The core is one extension module, because each adds to start-up. Each job has its own file."""
 
 import os
 
@@ -16,7 +16,7 @@ from cpython.tuple cimport PyTuple_CheckExact
 from libc.stdint cimport INT32_MAX, int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memset
 
-# Declared here so that a failed resize raises whichever Cython builds this.
+# Not every version of Cython declares that a failed resize raises, so these are declared here.
 cdef extern from "Python.h":
     char* PyByteArray_AS_STRING(object array)
     int PyByteArray_Resize(object array, Py_ssize_t size) except -1

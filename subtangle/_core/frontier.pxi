@@ -44,7 +44,7 @@ cdef int find_ends(
     Requires room for `count + 1` entries. All other values are written to the last, to spare a
     branch.
     """
-    cdef Lookup lookup = shared[0]  # a local copy stays in registers
+    cdef Lookup lookup = shared[0]  # The compiler can keep a local copy in registers.
     cdef Py_ssize_t c, start = 0
     cdef Scratch scratch
     cdef Run run

@@ -8,8 +8,8 @@
  *     slot ^ hash << bits   |         0          |    index    |   for the value stored there
  *                           |       not 0        |      ?      |   for another hash: too large
  *
- * The hash of a 32-bit value is a bijection, so a probe is exact. A 64-bit value can pass for
- * another, so `index_of` compares the value too.
+ * No two 32-bit values have the same hash, so a probe is exact. Two 64-bit values can share
+ * one, so `index_of` compares the value too.
  */
 #ifndef SUBTANGLE_LOOKUP_H
 #define SUBTANGLE_LOOKUP_H

@@ -2,16 +2,16 @@
 # anything, and it alone finds faults, so that no error depends on the kernel.
 
 cdef enum:
-    LONGEST_TOKEN = 4096  # bounds what is carried from block to block, and endless tokens
+    LONGEST_TOKEN = 4096  # so that an endless token is refused, and not stored
     MOST_TOKENS_BETWEEN_TRIES = 64
-    MOST_AHEAD = 1 << 22  # numbers reserved beyond the text at hand
+    MOST_AHEAD = 1 << 22  # the most numbers to reserve room for before their text has come
 
 
 @cython.final
 cdef class NumberReader:
     """Reads signed 32-bit numbers from text that arrives in blocks cut anywhere."""
 
-    cdef bytes text  # the unread text, between two margins
+    cdef bytes text  # the unread text, with MARGIN bytes before it and MARGIN zeros after it
     cdef Py_ssize_t position
     cdef bytearray numbers
     cdef readonly Py_ssize_t held
@@ -40,7 +40,8 @@ cdef class NumberReader:
         """
         cdef const uint8_t* text = self.text
         cdef Py_ssize_t end = len(self.text) - MARGIN
-        cdef Py_ssize_t at_hand = (end - self.position) // 2 + 1  # two bytes a number at least
+        # A number and its space take two bytes at least, so the text holds no more than this.
+        cdef Py_ssize_t at_hand = (end - self.position) // 2 + 1
         cdef Py_ssize_t room = max(self.held, min(count, self.held + at_hand))
         cdef int32_t* out = self.reserve(room, count)
         cdef Cursor cursor = Cursor(
@@ -76,7 +77,10 @@ cdef class NumberReader:
         return counts
 
     cdef int32_t* reserve(self, Py_ssize_t room, Py_ssize_t count) except NULL:
-        """Memory follows the numbers really read, a bounded step ahead, and not the count."""
+        """Make room for `room` of the `count` numbers, and for a bounded number more.
+
+        A header may promise billions of numbers that never come, so `count` is not trusted.
+        """
         # Memory is used again, since touching new pages takes as long as reading numbers into them.
         # But it cannot be resized while the caller may still have a view of it.
         if self.held == 0 and 4 * count > len(self.numbers):
@@ -139,14 +143,17 @@ cdef inline void skip_space(Cursor* cursor) noexcept nogil:
 
 
 cdef inline int space_length(const uint8_t* text) noexcept nogil:
-    """1 at ASCII white space, 2 at a UTF-8 no-break space, else 0. The margin is none of them."""
+    """1 at ASCII white space, 2 at a UTF-8 no-break space, and 0 at all else, the margin too."""
     if text[0] == c" " or c"\t" <= text[0] <= c"\r":
         return 1
     return 2 if text[0] == 0xC2 and text[1] == 0xA0 else 0
 
 
 cdef Py_ssize_t finished_token_length(const uint8_t* token, const uint8_t* end) noexcept nogil:
-    """0 while more text could change the token, so that no error depends on where blocks end."""
+    """The length of a refused token, or 0 if it runs to the end and more text could change it.
+
+    So no error depends on where the blocks of the input end.
+    """
     cdef Py_ssize_t length
     for length in range(end - token):
         if length > LONGEST_TOKEN or space_length(token + length):

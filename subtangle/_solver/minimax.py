@@ -1,4 +1,4 @@
-"""The rules, searched: a move wins if it leaves the opponent no winning move."""
+"""A search straight from the rules: a move wins if it leaves the opponent no winning move."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -17,14 +17,14 @@ def minimax_wins(sequence: Integers, matrix: Integers) -> bool:
             cells_with[value].append((row, column))
 
     def successors(turn: int, top: int, left: int) -> Iterator[State]:
-        # Late cells first: they leave the opponent the least room.
+        # The last cells are tried first, because they leave the opponent the least room.
         for row, column in reversed(cells_with[values[turn]] if turn < len(values) else []):
             if row < top:
                 return
             if column >= left:
                 yield turn + 1, row + 1, column + 1
 
-    # The line being tried is a list, not Python's stack, so that no game is too deep.
+    # The search keeps its own stack, since a deep game would pass Python's limit on recursion.
     wins: dict[State, bool] = {}
     line = [((0, 0, 0), successors(0, 0, 0))]
     while line:
@@ -33,7 +33,7 @@ def minimax_wins(sequence: Integers, matrix: Integers) -> bool:
         if after is None:
             wins[state] = False
             line.pop()
-            if line:  # The move that led here won.
+            if line:  # The mover here loses, so the move that led here wins for the opponent.
                 wins[line.pop()[0]] = True
         elif after in wins:
             wins[state] = True

@@ -26,7 +26,7 @@ class _Analysis:
 
     sequence: Integers
     matrix: Integers
-    values: list[int]  # of the turns that can be reached
+    values: list[int]  # the sequence, up to the last turn that can be reached
     frontier: NDArray[np.int32]
 
 

@@ -1,4 +1,4 @@
-"""`solve_file`, apart from `solve` because it needs no NumPy."""
+"""`solve_file`, which reads and solves one case at a time, without NumPy."""
 
 from __future__ import annotations
 

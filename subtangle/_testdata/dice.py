@@ -12,14 +12,17 @@ _Item = TypeVar("_Item")
 
 
 class Dice:
-    """SHAKE-128 of the seed and a counter. Neither `random` nor NumPy promises a fixed stream."""
+    """Each throw hashes the seed and a counter with SHAKE-128.
+
+    Neither `random` nor NumPy promises to give the same numbers in its next version.
+    """
 
     def __init__(self, seed: object) -> None:
         self._seed = seed
         self._throws = 0
 
     def between(self, low: int, high: int) -> int:
-        """Both ends included."""
+        """A number from `low` to `high`, both included."""
         return low + int.from_bytes(self._bytes(8)) % (high - low + 1)
 
     def one_in(self, odds: int) -> bool:
@@ -30,6 +33,7 @@ class Dice:
 
     def sample(self, items: Sequence[_Item], count: int) -> list[_Item]:
         """`count` of the items in random order, in O(count) even from a long range."""
+        # This is a shuffle that stops early, and stores only the places that it has swapped.
         moved: dict[int, int] = {}
         for at in range(count):
             other = self.between(at, len(items) - 1)
@@ -44,7 +48,7 @@ class Dice:
         return scaled.reshape(shape).astype(np.int32)
 
     def chance(self, times: int, out_of: int, shape: tuple[int, ...]) -> NDArray[np.bool_]:
-        """An array that is true that often. `out_of` divides 256."""
+        """An array of which about `times` in `out_of` are true. `out_of` must divide 256."""
         throws = np.frombuffer(self._bytes(math.prod(shape)), np.uint8).reshape(shape)
         return throws <= 256 * times // out_of - 1
 

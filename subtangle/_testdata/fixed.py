@@ -1,4 +1,4 @@
-"""Games that need no dice: the samples, known traps, and every tiny game of some shapes."""
+"""Games that no seed changes: the samples, known traps, and every tiny game of some shapes."""
 
 from collections.abc import Iterator
 from itertools import product
@@ -11,7 +11,7 @@ from subtangle._limits import LIMITS, Limits
 
 
 def samples(limits: Limits) -> list[Game]:
-    """From the statements of Codeforces 2005 E1 and E2."""
+    """The samples, from the statements of Codeforces 2005 E1 and E2."""
     easy = limits == LIMITS["easy"]
     matrices = [
         [[1, 3, 5], [4, 5, 2]] if easy else [[1, 3, 6], [4, 6, 2]],
@@ -22,14 +22,14 @@ def samples(limits: Limits) -> list[Game]:
 
 
 def traps() -> Iterator[Game]:
-    """Some exceed the easy limits."""
+    """Small games that each expose a known mistake. The last few exceed the easy limits."""
     yield _game([1], [[1]])  # The sequence runs out.
-    yield _game([1, 1], [[1, 1], [1, 1]])  # Only the first match loses.
+    yield _game([1, 1], [[1, 1], [1, 1]])  # Taking the first legal cell loses.
     yield _game([1, 1, 1], [[1, 1], [1, 1]])  # The last cell ends the game at once.
-    yield _game([1, 1, 2], [[1, 2], [2, 2]])  # A repeat is not to be dropped.
+    yield _game([1, 1, 2], [[1, 2], [2, 2]])  # Dropping the repeat changes the winner.
     yield _game([1, 2], [[1, 3], [4, 1]])  # The next value is not on the board.
     yield _game([1, 2], [[3, 3], [3, 1]])
-    for moves in range(3, 10):  # Each needs one more turn of foresight.
+    for moves in range(3, 10):  # Each needs a solution to look one turn further ahead.
         yield _game(range(1, moves + 1), np.diag(range(-moves, 0)) + moves + 1)
 
 

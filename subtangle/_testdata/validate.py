@@ -74,9 +74,11 @@ class _Validator:
             raise self._error(f"the end of the input after {counted(total, 'case')}", found)
 
     def _skip_valid(self, lines: int, width: int, top: int) -> bool:
-        """Pass over the lines if all are valid. Far quicker than `_line`, but names no cause."""
+        """Pass over the lines if all are valid. It is quicker than `_line`, but names no fault."""
+        # Take as many bytes as valid lines can have, and cut them after the last of those lines.
         block = self._text[self._at : self._at + lines * width * (len(str(top)) + 1)]
         block = block[: len(block) - len(block.split(b"\n", lines)[-1])]
+        # Without its digits, valid text is exactly these spaces and newlines.
         if block.translate(None, b"0123456789") != (b" " * (width - 1) + b"\n") * lines:
             return False
         if block.startswith(b"0") or b" 0" in block or b"\n0" in block:
@@ -123,7 +125,7 @@ def _stray(text: bytes) -> str | None:
 
 
 def _fault(token: bytes, top: int) -> str | None:
-    token = token[:99]  # enough to judge it, however much was read
+    token = token[:99]  # A token may be megabytes long, and its start shows any fault.
     if not token:
         return "an extra space"
     if stray := _stray(token):

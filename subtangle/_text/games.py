@@ -44,7 +44,8 @@ def write_games(
     Nothing is written if `read_games` would refuse the result. A path is replaced only once the
     new file is whole.
     """
-    # All is checked before anything is written, and a generator may refill the same array.
+    # Every game is checked before any is written. By then a generator may have refilled its
+    # array, so its games are copied.
     copy = not isinstance(games, list | tuple)
     pieces = _pieces([_writable(pair, case, copy) for case, pair in enumerate(games, 1)])
     if isinstance(target, str | os.PathLike):
@@ -54,11 +55,12 @@ def write_games(
     stream: Any = target
     if not hasattr(stream, "write"):
         raise TypeError(f"target must be a path or an open file, not {type(target).__name__}")
-    if hasattr(stream, "buffer"):  # Beneath the text layer, which writes CRLF on Windows.
+    # A text file would turn each LF into CRLF on Windows, so the bytes go to the file beneath it.
+    if hasattr(stream, "buffer"):
         stream.flush()
         stream = stream.buffer
     for piece in pieces:
-        if isinstance(stream, io.RawIOBase):  # Unbuffered, so it may take only a part.
+        if isinstance(stream, io.RawIOBase):  # An unbuffered file may take only a part of a piece.
             while piece:
                 piece = piece[stream.write(piece) :]
         else:

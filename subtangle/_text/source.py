@@ -13,7 +13,7 @@ BLOCK_SIZE = 1 << 17
 
 
 def read_blocks(source: "Source") -> "Generator[bytes]":
-    """Blocks of any size but 0. Text comes as UTF-8. A file that the caller opened stays open."""
+    """Blocks that are never empty, with text as UTF-8. A file that the caller opened stays open."""
     if isinstance(source, str | os.PathLike):
         with open(source, "rb") as file:
             yield from read_blocks(file)
@@ -23,7 +23,7 @@ def read_blocks(source: "Source") -> "Generator[bytes]":
             f"source must be a path or an open file, not {type(source).__name__}; "
             "wrap text in io.StringIO or io.BytesIO"
         )
-    # `read` would wait for a full block, and so for a second Ctrl-D on a terminal.
+    # `read` waits for a full block, so a person at a terminal would have to press Ctrl-D twice.
     read = getattr(source, "read1", source.read)
     try:
         while block := read(BLOCK_SIZE):

@@ -11,7 +11,7 @@ from helpers import SAMPLE_TEXT
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's limits and devices")
 
-ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1"}  # NumPy reserves memory for each core.
+ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1"}  # Otherwise NumPy reserves memory for each core.
 READERS = {
     "solve {}": 1,
     "explain {}": 1,

@@ -72,7 +72,6 @@ CATALOGUE = {
     "table-of-a-million": Mistake("has room for values to 10^6", filled(1, 822, 1217, 10**6 + 1)),
     "stale-index": Mistake("keeps the value table between cases", games("1 | 1", "2 | 1 1")),
     "stale-positions": Mistake("keeps positions between cases", games("1 | 1", "1 | 2 2")),
-    # These ten were written after the generator, as a test of it.
     "longest-game": Mistake("lets the players cooperate", games("1 1 | 1 1 / 1 1")),
     "absent-value-loses": Mistake("says N if the last value is absent", games("1 2 | 1 1")),
     "n-for-m": Mistake("bounds the column loop by n", games("1 | 2 1")),
