@@ -2,6 +2,7 @@
 
 import errno
 import io
+import locale
 import os
 import sys
 from typing import Any
@@ -25,6 +26,8 @@ class _Messages(io.TextIOBase):
 
     So a full disk or a closed terminal never changes the exit status.
     """
+
+    encoding = locale.getpreferredencoding(False)  # Rich draws in ASCII if it has to.
 
     def write(self, text: str) -> int:
         if sys.stderr:  # It is None if it was closed when Python started.

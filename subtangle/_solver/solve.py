@@ -39,12 +39,13 @@ def solve(sequence: ArrayLike, matrix: ArrayLike, *, method: Method | str = "sca
 
 def _scan_as_lists(sequence: Any, matrix: Any) -> bool | None:
     """None for all but plain lists and tiny arrays, and so for everything that is an error."""
-    if numpy := sys.modules.get("numpy"):  # Without it, there are no arrays.
-        if type(matrix) is numpy.ndarray:
+    if type(sequence) is not list or type(matrix) is not list:
+        array_type = getattr(sys.modules.get("numpy"), "ndarray", None)  # No NumPy, no arrays.
+        if type(matrix) is array_type:
             if not 0 < matrix.size <= _MOST_TO_LIST or matrix.dtype.kind not in "iu":
                 return None
             matrix = matrix.tolist()
-        if type(sequence) is numpy.ndarray and sequence.dtype.kind in "iu":
+        if type(sequence) is array_type and sequence.dtype.kind in "iu":
             sequence = sequence.tolist() if 0 < sequence.size <= _MOST_TO_LIST else None
     values = compiled.plain_values(sequence)
     if values is None or type(matrix) not in (list, tuple):

@@ -3,7 +3,6 @@
 import ctypes
 import os
 import signal
-import subprocess
 import sys
 from contextlib import suppress
 from typing import IO
@@ -30,16 +29,7 @@ class Child:
             resource.setrlimit(resource.RLIMIT_STACK, (allowed_stack(program.stack), most))
         self.peak = self._counted_peak = 0
         self._inherited_peak = psutil.Process().memory_info().rss + _SUPERVISOR_GROWTH
-        self.process = subprocess.Popen(
-            program.command,
-            bufsize=0,
-            stdin=source,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            cwd=program.folder,
-            env=os.environ | program.environment,
-            start_new_session=True,
-        )
+        self.process = program.start(source, start_new_session=True)
 
     def wait(self) -> None:
         _, status, usage = os.wait4(self.process.pid, 0)

@@ -1,7 +1,9 @@
 """What a run takes and what it gives. The supervisor imports this, so it needs no NumPy."""
 
+import os
+import subprocess
 import sys
-from typing import NamedTuple
+from typing import IO, Any, NamedTuple
 
 MB = 1 << 20  # as Codeforces counts it
 MOST_OUTPUT = MB
@@ -24,6 +26,18 @@ class Program(NamedTuple):
     environment: dict[str, str]  # added to the user's
     folder: str | None = None  # where it runs, if not in the current folder
     stack: int = JUDGE_STACK
+
+    def start(self, source: IO[bytes], **system_options: Any) -> "subprocess.Popen[bytes]":
+        return subprocess.Popen(
+            self.command,
+            bufsize=0,
+            stdin=source,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            cwd=self.folder,
+            env=os.environ | self.environment,
+            **system_options,
+        )
 
 
 class Allowance(NamedTuple):

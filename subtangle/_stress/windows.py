@@ -3,7 +3,6 @@
 import ctypes
 import os
 import shutil
-import subprocess
 import sys
 from ctypes import wintypes
 from typing import IO
@@ -41,19 +40,11 @@ class Child:
         name, *arguments = program.command
         if program.folder:
             name = os.path.join(program.folder, name)
+        # Left to itself, Windows would prefer the base python.exe to the active environment's.
+        program = program._replace(command=[shutil.which(name) or name, *arguments])
         self.peak = 0
         # Suspended until it is in the job, so that no descendant can start outside it.
-        self.process = subprocess.Popen(
-            # Left to itself, Windows would prefer the base python.exe to the active environment's.
-            [shutil.which(name) or name, *arguments],
-            bufsize=0,
-            stdin=source,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            cwd=program.folder,
-            env=os.environ | program.environment,
-            creationflags=_CREATE_SUSPENDED,
-        )
+        self.process = program.start(source, creationflags=_CREATE_SUSPENDED)
         self._job = wintypes.HANDLE(_kernel.CreateJobObjectW(None, None))
         self._handles = {self.process.pid: _handle_of(self.process.pid)}
         if not _kernel.AssignProcessToJobObject(self._job, self._handles[self.process.pid]):
