@@ -109,7 +109,7 @@ def _seconds(text: str) -> float:
 
 def _run(options: Options) -> int:
     """Whatever stops the search, a failure that it has found is still saved and reported."""
-    search, interrupted = None, False
+    search, status = None, BAD_USAGE
     try:
         files = files_of(options.inputs)
         _check_paths(files, options)
@@ -131,24 +131,21 @@ def _run(options: Options) -> int:
                 report_pass(console, search, schedule.rounds, seed)
             return 0
     except KeyboardInterrupt:
-        interrupted = True
+        status = INTERRUPTED
     except CompileError as error:
         say(f"{error}:")
         show_lines(error.message.splitlines()[:_COMPILER_LINES_SHOWN])
     except (OSError, ValueError, MemoryError) as error:
         status = report_failure(error, BAD_USAGE)
-        if not (search and search.finding):
-            return status
 
     if not (search and search.finding):
-        return INTERRUPTED if interrupted else BAD_USAGE
-    if interrupted:
+        return status
+    if status == INTERRUPTED:
         search.finding.ending = Ending.INTERRUPTED
-    again = _arguments(options, seed, search.finding.round.number)
-    _deliver(
-        search, search.finding, options.save, again if all(map(can_be_read_again, files)) else None
-    )
-    return INTERRUPTED if interrupted else _FAILED
+    repeatable = all(map(can_be_read_again, files))
+    again = _arguments(options, seed, search.finding.round.number) if repeatable else None
+    _deliver(search, search.finding, options.save, again)
+    return INTERRUPTED if status == INTERRUPTED else _FAILED
 
 
 def _check_paths(files: list[str], options: Options) -> None:
