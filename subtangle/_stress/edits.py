@@ -55,6 +55,21 @@ class DropLines:
         return Game(game.sequence, np.delete(game.matrix, part, self._axis))
 
 
+class PackLines(DropLines):
+    """Drops lines too, but moves their values into the first blank cells that remain.
+
+    That suits a bug that depends on how many cells hold a value, and not on where they are.
+    """
+
+    def without(self, game: Game, part: slice) -> Game:
+        matrix, filler = super().without(game, part).matrix, _filler(game)
+        dropped = game.matrix[part] if self._axis == 0 else game.matrix[:, part]
+        values = dropped[dropped != filler]
+        blanks = np.flatnonzero(matrix == filler)[: len(values)]
+        matrix.flat[blanks] = values[: len(blanks)]
+        return Game(game.sequence, matrix)
+
+
 class DropMoves:
     """Drops moves of the best line, each with its row, its column and its entry of the sequence.
 
@@ -88,6 +103,7 @@ CUTS: tuple[Cut, ...] = (
     DropMoves(),
     BlankCells(),
 )
+LAST_RESORTS: tuple[Cut, ...] = (PackLines(axis=0), PackLines(axis=1))
 
 
 def with_one_filler(game: Game) -> Game:

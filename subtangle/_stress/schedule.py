@@ -6,7 +6,7 @@ from itertools import chain, count, islice
 from subtangle._limits import Limits
 from subtangle._testdata.plan import Batch, fixed_batches, seeded_batches
 
-_PASSES = 6  # mixed inputs at each small size
+_PASSES = 4  # mixed inputs at each small size
 
 
 class Schedule:

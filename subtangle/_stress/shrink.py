@@ -7,7 +7,15 @@ from collections.abc import Callable, Iterator
 from subtangle._game import Game
 from subtangle._limits import Limits
 from subtangle._stress import edits
-from subtangle._stress.edits import CUTS, Cut, complexity, count_numbers, fitted, ranked
+from subtangle._stress.edits import (
+    CUTS,
+    LAST_RESORTS,
+    Cut,
+    complexity,
+    count_numbers,
+    fitted,
+    ranked,
+)
 from subtangle._stress.judge import Trial
 
 _CASES_TRIED_ALONE = 3  # the smallest of those that got a wrong answer
@@ -44,7 +52,8 @@ class Shrinker:
                 self._isolate_a_case()
                 self._drop_cases()
                 values_matter = self._rename_values()
-                if not self._cut_parts(rank=not values_matter):
+                rank = not values_matter
+                if not (self._cut_parts(CUTS, rank) or self._cut_parts(LAST_RESORTS, rank)):
                     return True
         except _OutOfTimeError:
             return False
@@ -74,12 +83,12 @@ class Shrinker:
                     break
         return values_matter
 
-    def _cut_parts(self, rank: bool) -> bool:
+    def _cut_parts(self, cuts: tuple[Cut, ...], rank: bool) -> bool:
         """Try every cut with ever smaller slices, until some size helps. Say whether one did."""
         before, pieces = self.best, 1
         while self.best is before and pieces <= _MOST_PIECES_PER_PART * count_numbers(before.games):
             for case in range(len(before.games)):
-                for cut in CUTS:
+                for cut in cuts:
                     helped = self._sweep(case, cut, pieces, rank)
                     # Stay with a cut that helps. Starting over would retry every other cut
                     # for each halving of the board.

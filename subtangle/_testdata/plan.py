@@ -1,7 +1,7 @@
 """The inputs that `suite` writes and `stress` runs, roughly the smallest first."""
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
+from functools import cache, partial
 from itertools import count, cycle
 from typing import NamedTuple
 
@@ -134,11 +134,12 @@ class _Plan:
         if cases == 1:
             winner = winner or next(self._winners)
         dice = next(self._dice)
-        # Fresh dice for each call, so that a second pass gets the same games.
-        return Batch(
-            f"{name}-{side}",
-            lambda: build(dice.afresh(), limits, family, cases, side, full, winner),
-        )
+
+        def games() -> list[Game]:
+            return build(dice.afresh(), limits, family, cases, side, full, winner)
+
+        # `stress` asks twice. Many small games are slow to make, and large ones too large to keep.
+        return Batch(f"{name}-{side}", games if full else cache(games))
 
 
 def _packed(name: str, runs: Iterable[list[Game]], limits: Limits, side: int) -> Iterator[Batch]:
