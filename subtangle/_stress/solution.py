@@ -93,15 +93,17 @@ def _build_plain(
     source: Path, language: Language, tool: list[str], runner: Runner
 ) -> tuple[list[str], Build]:
     """The compiler's words for the first standard that accepts the source, and what they built."""
-    errors = []
+    about_the_source: list[CompileError] = []
+    about_the_flag: list[CompileError] = []  # An old compiler does not know the newer standards.
     named_by_user = any(word.startswith("-std=") for word in tool)
     for standard in [[]] if named_by_user else [[flag] for flag in language.standards]:
         compiler = [*tool, *standard, str(source), *language.flags]
         try:
             return compiler, _build_native(compiler, "solution", source, runner)
         except CompileError as error:
-            errors.append(error)
-    raise errors[0]
+            names_the_flag = any(flag in error.message for flag in standard)
+            (about_the_flag if names_the_flag else about_the_source).append(error)
+    raise (about_the_source or about_the_flag)[0]
 
 
 def _build_native(compiler: list[str], name: str, source: Path, runner: Runner) -> Build:

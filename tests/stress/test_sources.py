@@ -84,6 +84,17 @@ def test_a_source_for_an_older_standard(stress_source):
 
 
 @posix_only
+@needs("g++")
+def test_an_old_compiler_reports_on_the_source(stress_source, tmp_path):
+    refusal = 'echo "unrecognized option $1" >&2; exit 1'
+    (tmp_path / "cxx").write_text(f'#!/bin/sh\ncase $1 in *++2?) {refusal};; esac\ng++ "$@"')
+    (tmp_path / "cxx").chmod(0o755)
+    done = stress_source("a.cpp", "int main() { return mistyped; }", env={"CXX": "./cxx"})
+    assert done.returncode == 2
+    assert "mistyped" in done.err
+
+
+@posix_only
 def test_an_executable_script_runs_as_it_is(stress, tmp_path):
     (tmp_path / "a.py").write_text("#!/bin/sh\nexit 7\n")
     (tmp_path / "a.py").chmod(0o755)
