@@ -198,10 +198,34 @@ class Trickle:
         return self.stream.read(min(size, next(self.sizes)))
 
 
+class RawTrickle(io.RawIOBase):
+    """The same as a device, to put beneath an ordinary buffered file."""
+
+    def __init__(self, text, sizes):
+        self.trickle = Trickle(text, sizes)
+
+    def readable(self):
+        return True
+
+    def readinto(self, place):
+        piece = self.trickle.read(len(place))
+        place[: len(piece)] = piece
+        return len(piece)
+
+
 def reading_of(text, sizes=(1 << 20,)):
-    """What `oracle.read_leniently` should say, and the error's message."""
+    """What `oracle.read_leniently` should say, and the error's message.
+
+    An ordinary file is read in place and any other is copied, so both are tried.
+    """
+    copied = _reading_from(Trickle(text, sizes))
+    assert _reading_from(io.BufferedReader(RawTrickle(text, sizes))) == copied
+    return copied
+
+
+def _reading_from(source):
     try:
-        games = [(s.tolist(), m.tolist()) for s, m in read_games(Trickle(text, sizes))]
+        games = [(s.tolist(), m.tolist()) for s, m in read_games(source)]
     except InputError as error:
         return ("error", error.line, error.case), str(error)
     return ("ok", games), None

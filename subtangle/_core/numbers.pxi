@@ -11,9 +11,11 @@ cdef enum:
 cdef class NumberReader:
     """Reads signed 32-bit numbers from text that arrives in blocks cut anywhere."""
 
-    cdef bytes text  # the unread text, with MARGIN bytes before it and MARGIN zeros after it
-    cdef Py_ssize_t position
+    # The unread text runs from `position` to `end`. MARGIN bytes precede it, and zeros follow.
+    cdef bytearray text
+    cdef Py_ssize_t position, end
     cdef bytearray numbers
+    cdef object view  # of `numbers` as int32s, or None. It is kept because it is slow to make.
     cdef readonly Py_ssize_t held
     cdef readonly int64_t line
     cdef readonly bytes bad_token
@@ -21,31 +23,57 @@ cdef class NumberReader:
     longest_token = LONGEST_TOKEN
 
     def __cinit__(self):
-        self.text = bytes(2 * MARGIN)
-        self.position = MARGIN
+        self.text = bytearray(2 * MARGIN)
+        self.position = self.end = MARGIN
         self.numbers = bytearray()
         self.line = 1
 
-    def feed(self, block):
+    def feed(self, const uint8_t[::1] block):
         """Add text. A token counts only once white space follows, so end the input with some."""
-        unread = self.text[self.position - MARGIN:len(self.text) - MARGIN]
-        self.text = b"".join((unread, block, bytes(MARGIN)))
-        self.position = MARGIN
+        cdef Py_ssize_t size = len(block)
+        cdef char* place = self.make_room(size)
+        if size and place != <const char*>&block[0]:
+            memmove(place, &block[0], size)
+        memset(place + size, 0, MARGIN)
+        self.end += size
+
+    def place_for_block(self, Py_ssize_t size):
+        """Where `feed` will put the next block. One that is read straight into it needs no copy.
+
+        Once it has been written to, `feed` must come before the next `read`.
+        """
+        self.make_room(size)
+        return memoryview(self.text)[self.end:self.end + size]
+
+    cdef char* make_room(self, Py_ssize_t size) except NULL:
+        """Move the unread text, which is at most a cut token, to just before the block's place."""
+        cdef Py_ssize_t unread = self.end - self.position
+        cdef Py_ssize_t place = MARGIN + max(unread, <Py_ssize_t>LONGEST_TOKEN)
+        cdef bytearray old = self.text, new = self.text
+        if len(old) < place + size + MARGIN:
+            new = bytearray()
+            PyByteArray_Resize(new, place + size + MARGIN)
+        memmove(
+            PyByteArray_AS_STRING(new) + place - unread - MARGIN,
+            PyByteArray_AS_STRING(old) + self.position - MARGIN,
+            MARGIN + unread + MARGIN,
+        )
+        self.text, self.position, self.end = new, place - unread, place
+        return PyByteArray_AS_STRING(new) + place
 
     def read(self, Py_ssize_t count):
-        """The next `count` numbers as the bytes of int32s, or None if only `held` are there yet.
+        """The next `count` numbers as a view of int32s, or None if only `held` are there yet.
 
         Then either `bad_token` is set and `line` is its line, or: feed, and call again with
         the same count. The next call may overwrite the numbers that this one returns.
         """
         cdef const uint8_t* text = self.text
-        cdef Py_ssize_t end = len(self.text) - MARGIN
         # A number and its space take two bytes at least, so the text holds no more than this.
-        cdef Py_ssize_t at_hand = (end - self.position) // 2 + 1
+        cdef Py_ssize_t at_hand = (self.end - self.position) // 2 + 1
         cdef Py_ssize_t room = max(self.held, min(count, self.held + at_hand))
         cdef int32_t* out = self.reserve(room, count)
         cdef Cursor cursor = Cursor(
-            text + self.position, text + end, out + self.held, out + room, self.line
+            text + self.position, text + self.end, out + self.held, out + room, self.line
         )
         cdef Py_ssize_t bad_length
         with nogil:
@@ -55,7 +83,9 @@ cdef class NumberReader:
         if self.held < count:
             return None
         self.held = 0
-        return memoryview(self.numbers)[:4 * count]
+        if self.view is None:
+            self.view = memoryview(self.numbers).cast("i")
+        return self.view[:count]
 
     def read_counts(self, int count):
         """Up to `count` of the next numbers, as a list. It is a shortcut for `read`.
@@ -64,12 +94,11 @@ cdef class NumberReader:
         Requires that no `read` is waiting for more text.
         """
         cdef const uint8_t* text = self.text
-        cdef const uint8_t* end = text + len(self.text) - MARGIN
         cdef int32_t number = 0
         cdef Cursor cursor
         counts = []
         for _ in range(count):
-            cursor = Cursor(text + self.position, end, &number, &number + 1, self.line)
+            cursor = Cursor(text + self.position, text + self.end, &number, &number + 1, self.line)
             if not read_token(&cursor) or number < 1:
                 break
             self.position, self.line = cursor.text - text, cursor.line
@@ -87,6 +116,7 @@ cdef class NumberReader:
             self.numbers = bytearray()
         if 4 * room > len(self.numbers):
             room = min(count, room + min(256 * self.held, <Py_ssize_t>MOST_AHEAD))
+            self.view = None
             PyByteArray_Resize(self.numbers, 4 * room)
             if room == count:  # Asked for earlier, huge pages would make each resize a copy.
                 ask_for_huge_pages(PyByteArray_AS_STRING(self.numbers), 4 * room)

@@ -10,7 +10,8 @@
 enum {
     BATCH = 512,   /* numbers collected before they are converted */
     HEADROOM = 48, /* 64 bytes hold 32 numbers at most, and both steps overshoot */
-    USUAL = 9,     /* the numbers in 64 bytes of a large contest input */
+    GROUP = 5,     /* words copied together; 64 bytes of a large input need two or three groups */
+    AHEAD = 512,   /* bytes of text that are fetched before they are needed */
 };
 
 typedef struct {
@@ -91,13 +92,15 @@ AVX2 INLINE ptrdiff_t collect_words(Cursor *cursor, uint64_t *words, ptrdiff_t r
     const uint8_t *text = cursor->text, *text_end = cursor->text_end;
     ptrdiff_t count = 0, lines = 0;
     while (count + HEADROOM <= room && text_end - text >= 64) {
+        prefetch((uintptr_t)text + AHEAD);
+        prefetch((uintptr_t)(cursor->out + count)); /* for `convert`, which writes there next */
         Classes block = classify(text);
         if (block.has_others || has_nine_in_a_row(block.digits)) break;
         uint64_t ends = ~block.digits & block.digits << 1, *next = words + count;
         count += __builtin_popcountll(ends);
         lines += block.line_ends;
         do { /* A fixed number of copies is cheaper than a mispredicted exit. */
-            for (int i = 0; i < USUAL; i++, ends &= ends - 1)
+            for (int i = 0; i < GROUP; i++, ends &= ends - 1)
                 memcpy(next++, text + _tzcnt_u64(ends) - 8, 8);
         } while (ends);
         text += 64 - __builtin_clzll(~block.digits); /* so a cut number starts the next block */

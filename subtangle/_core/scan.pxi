@@ -108,6 +108,12 @@ cdef inline void lower(uint32_t* least, Py_ssize_t column, uint32_t index) noexc
     An entry is lowered at most once for each index, and there are at most min(n, m) indices. So
     all calls together take O(n m).
     """
+    cdef int c
+    # If the entry before a block is too great then all in it are, and they are set together.
+    while column >= BLOCK and least[column - BLOCK] > index:
+        column -= BLOCK
+        for c in range(BLOCK):
+            least[column + 1 + c] = index
     while column >= 0 and least[column] > index:
         least[column] = index
         column -= 1

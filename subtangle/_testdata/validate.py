@@ -86,7 +86,7 @@ class _Validator:
         reader = compiled.NumberReader()
         reader.feed(block)
         numbers = reader.read(lines * width)
-        if numbers is None or max(numbers.cast("i")) > top:
+        if numbers is None or max(numbers) > top:
             return False
         self._at += len(block)
         self._lines_read += lines

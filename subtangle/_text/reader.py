@@ -3,6 +3,8 @@
 What only a fault needs is imported when there is one, since each import adds to every start.
 """
 
+from itertools import chain
+
 from subtangle._core import compiled
 from subtangle._text.source import read_blocks
 
@@ -12,6 +14,8 @@ if TYPE_CHECKING:
 
     from subtangle._text.errors import InputError
     from subtangle._text.source import Source
+
+    Blocks = Iterator[bytes | memoryview]
 
 MOST_CELLS = 2**31 - 1
 
@@ -24,30 +28,30 @@ def read_cases(source: "Source") -> "Iterator[tuple[memoryview, memoryview]]":
 
     The views are good only until the next case, which may be read into the same memory.
     """
-    blocks = read_blocks(source)
-    try:
-        yield from _Reader(blocks).cases()
-    finally:
-        blocks.close()
+    return _Reader(source).cases()
 
 
 class _Reader:
-    def __init__(self, blocks: "Iterator[bytes]") -> None:
+    def __init__(self, source: "Source") -> None:
         self._core = compiled.NumberReader()
-        self._blocks = self._prepared(blocks)
+        self._raw_blocks = read_blocks(source, self._core.place_for_block)
+        self._blocks = self._prepared(self._raw_blocks)
         self._ends_with_line_end = False
         self._case: int | None = None
         self._total = 0
 
     def cases(self) -> "Iterator[tuple[memoryview, memoryview]]":
-        self._total = self._count("t, the number of cases", least=0)
-        for case in range(1, self._total + 1):
-            self._case = case
-            yield self._read_case()
-        self._case = None
-        extra = self._read(1)
-        if extra or self._core.bad_token:
-            raise self._surplus(extra)
+        try:
+            self._total = self._count("t, the number of cases", least=0)
+            for case in range(1, self._total + 1):
+                self._case = case
+                yield self._read_case()
+            self._case = None
+            extra = self._read(1)
+            if extra or self._core.bad_token:
+                raise self._surplus(extra)
+        finally:
+            self._raw_blocks.close()  # If it opened a file, this closes it.
 
     def _read_case(self) -> tuple[memoryview, memoryview]:
         header = self._core.read_counts(3)
@@ -61,36 +65,35 @@ class _Reader:
             from subtangle._text.faults import place_in_case
 
             raise self._missing(place_in_case(self._core.held, length, rows, columns))
-        return numbers[: 4 * length].cast("i"), numbers[4 * length :].cast("B", (rows, columns, 4))
+        return numbers[:length], numbers[length:].cast("B", (rows, columns, 4))
 
     def _count(self, name: str, least: int = 1) -> int:
         number = self._read(1)
         if number is None:
             raise self._missing(name)
-        value: int = number.cast("i")[0]
+        value = number[0]
         if value < least:
             raise self._error(f"{name}, to be at least {least}", str(value))
         return value
 
     def _read(self, count: int) -> memoryview | None:
-        """The bytes of `count` numbers, or None at a bad token or the end of the input."""
+        """The next `count` numbers, or None at a bad token or the end of the input."""
         while (numbers := self._core.read(count)) is None:
             if self._core.bad_token or (block := next(self._blocks, None)) is None:
                 break
             self._core.feed(block)
         return numbers
 
-    def _prepared(self, blocks: "Iterator[bytes]") -> "Iterator[bytes]":
+    def _prepared(self, blocks: "Blocks") -> "Blocks":
         """The blocks without a byte-order mark, and then a space that ends the last number."""
-        block = b""
-        for piece in blocks:
-            block += piece
-            if len(block) >= len(_BYTE_ORDER_MARK):
-                break
-        yield block.removeprefix(_BYTE_ORDER_MARK)
+        start = b""
         for block in blocks:
+            start += block
+            if len(start) >= len(_BYTE_ORDER_MARK):
+                break
+        for block in chain([start.removeprefix(_BYTE_ORDER_MARK)], blocks):
+            self._ends_with_line_end = block[-1:] in (b"\n", b"\r")
             yield block
-        self._ends_with_line_end = block.endswith((b"\n", b"\r"))
         yield b" "
 
     def _missing(self, expected: str) -> "InputError":
@@ -110,7 +113,7 @@ class _Reader:
         expected = f"the end of the input after {counted(self._total, 'case')}"
         if number is None:
             return self._missing(expected)
-        return self._error(expected, f"the number {number.cast('i')[0]}; {USUAL_CAUSES}")
+        return self._error(expected, f"the number {number[0]}; {USUAL_CAUSES}")
 
     def _error(self, expected: str, found: str) -> "InputError":
         from subtangle._text.errors import InputError

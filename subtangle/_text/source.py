@@ -1,10 +1,11 @@
 """A path or an open file, as blocks of bytes."""
 
+import io
 import os
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Generator
+    from collections.abc import Callable, Generator
     from typing import IO
 
     Source = str | os.PathLike[str] | IO[bytes] | IO[str]
@@ -12,11 +13,20 @@ if TYPE_CHECKING:
 BLOCK_SIZE = 1 << 17
 
 
-def read_blocks(source: "Source") -> "Generator[bytes]":
-    """Blocks that are never empty, with text as UTF-8. A file that the caller opened stays open."""
+def read_blocks(
+    source: "Source", place_for: "Callable[[int], memoryview] | None" = None
+) -> "Generator[bytes | memoryview]":
+    """Blocks that are never empty, with text as UTF-8. A file that the caller opened stays open.
+
+    An ordinary binary file is read straight into `place_for(size)`, which saves copying each block.
+    """
     if isinstance(source, str | os.PathLike):
         with open(source, "rb") as file:
-            yield from read_blocks(file)
+            yield from read_blocks(file, place_for)
+        return
+    if place_for and type(source) is io.BufferedReader:  # A subclass may change what `read` gives.
+        while size := source.readinto1(place := place_for(BLOCK_SIZE)):
+            yield place[:size]
         return
     if not hasattr(source, "read"):
         raise TypeError(

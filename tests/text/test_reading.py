@@ -27,6 +27,14 @@ def test_sources(tmp_path):
         solve_file(SAMPLE_TEXT)
 
 
+def test_a_subclass_of_a_file_is_read_through_its_own_methods():
+    class WithoutCommas(io.BufferedReader):
+        def read1(self, size):
+            return super().read1(size).replace(b",", b" ")
+
+    assert solve_file(WithoutCommas(io.BytesIO(b"1,1,1,1,1,1"))) == ["T"]
+
+
 def test_games_own_int32_arrays_and_compare_by_value():
     games = list(read_games(io.BytesIO(SAMPLE_TEXT)))
     assert games == [Game(sequence, matrix) for sequence, matrix, _ in SAMPLES[:3]]
