@@ -37,7 +37,9 @@ def fault_in(errors: bytes, source: Path | None = None) -> Fault | None:
     kind = next(filter(None, report.groups()))
     # The innermost frames are often the library's. The first that is the user's is the place.
     name = re.escape(source.name) if source else r"[^\s/\\]+\.(?:c|cc|cpp|cxx)"
-    place = re.search(rf"(?m)(?:^|[ /\\])({name}:\d+)", text[_line_start(text, report.start()) :])
+    place = re.search(
+        rf"(?m)(?:^|[ /\\])({name}:[1-9]\d*)", text[_line_start(text, report.start()) :]
+    )
     return Fault("abort" if kind == "ABRT" else kind, place[1] if place else None)
 
 

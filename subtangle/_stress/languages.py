@@ -55,7 +55,7 @@ SANITIZER_FLAGS = (
     "-fno-sanitize=object-size",  # AddressSanitizer finds the same faults, and names them better.
     "-fno-sanitize=nonnull-attribute",  # It objects to a harmless memset of an empty vector.
     "-D_GLIBCXX_ASSERTIONS",
-    "-D_LIBCPP_HARDENING_MODE=_LIBCPP_HARDENING_MODE_EXTENSIVE",
+    "-D_LIBCPP_HARDENING_MODE=_LIBCPP_HARDENING_MODE_DEBUG",  # Its other modes give no message.
 )
 # Contest programs never free, so leaks are no fault. A small quarantine keeps freed memory from
 # counting against the limit.
