@@ -13,7 +13,7 @@ BUCKET_COUNTS = (
     2357,  # the same, with more than 1,109 keys
     1613,  # the same, after reserve(1500)
     1493,  # in the libstdc++ of GCC 7
-    1741,  # in older ones
+    1741,  # in that of GCC 5
     1597,  # in libc++
     2048,  # in tables that mask the low bits, such as gp_hash_table
 )
