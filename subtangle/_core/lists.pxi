@@ -1,8 +1,9 @@
 # Reading Python lists without NumPy. Only the plainest are taken: a list or tuple of exact ints
 # that fit 64 signed bits. For anything else the answer is None, and Python looks more closely.
 #
-# Another thread or a signal handler may change a list between two steps here. So each row's
-# length is checked again while the row is locked, and no Python code runs until it is copied.
+# Another thread or a signal handler may change a list between two steps here. So the rows
+# are first kept in a tuple. Each row's length is checked again while the row is locked, and no
+# Python code runs until it is copied.
 
 cdef extern from "Python.h":
     PyObject** PySequence_Fast_ITEMS(object row)
@@ -26,12 +27,12 @@ def plain_values(row):
 
 def pack(rows):
     """An int64 view of a copy of the rows, or None unless they are plain, alike and not empty."""
-    cdef Py_ssize_t row, columns = width_of(rows)
-    if columns <= 0:
+    if not is_row(rows):
         return None
     cdef tuple kept = tuple(rows)
+    cdef Py_ssize_t row, columns = width_of(kept)
     # A ragged matrix may have a long first row, so memory is taken only if all rows are alike.
-    if not kept or not all([is_row(each) and len(each) == columns for each in kept]):
+    if columns == 0 or not all([is_row(each) and len(each) == columns for each in kept]):
         return None
     cdef bytearray packed = bytearray()
     PyByteArray_Resize(packed, <object>len(kept) * columns * sizeof(int64_t))
@@ -46,13 +47,9 @@ cdef inline bint is_row(row) noexcept:
     return PyList_CheckExact(row) or PyTuple_CheckExact(row)
 
 
-cdef Py_ssize_t width_of(rows) except -2:
-    """The length of the first row, 0 if there is none, or -1 if `rows` cannot be plain."""
-    if not is_row(rows):
-        return -1
-    for row in rows:
-        return len(row) if is_row(row) else -1
-    return 0
+cdef Py_ssize_t width_of(tuple rows) except -1:
+    """The length of the first row, or 0 if there is none or it cannot be plain."""
+    return len(rows[0]) if rows and is_row(rows[0]) else 0
 
 
 cdef bint copy_row(row, Py_ssize_t columns, int64_t* out) noexcept:

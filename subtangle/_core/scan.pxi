@@ -31,10 +31,10 @@ def scan_lists(rows, list values):
 
     Each row is scanned as soon as it is copied, so the matrix is never stored.
     """
-    cdef Py_ssize_t c, columns = width_of(rows)
-    if columns < 0:
+    if not is_row(rows):
         return None
     cdef tuple kept = tuple(rows)
+    cdef Py_ssize_t c, columns = width_of(kept)
     cdef Table table = Table(values, min(len(kept), columns), sizeof(int64_t))
     cdef int64_t* cells = <int64_t*>allocate(columns + 1, sizeof(int64_t) + sizeof(uint32_t))
     cdef uint32_t* least = <uint32_t*>(cells + columns)

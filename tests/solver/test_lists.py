@@ -101,11 +101,13 @@ def test_lists_need_no_numpy(tmp_path):
     ]
 
 
-def test_lists_that_another_thread_changes():
-    sequence, matrix = list(range(1000, 1040)), [list(range(1000, 1040)) for _ in range(40)]
+@pytest.mark.parametrize("side", [2, 40])  # Tiny lists are empty for more of the time.
+def test_lists_that_another_thread_changes(side):
+    sequence = list(range(1000, 1000 + side))
+    matrix = [sequence.copy() for _ in range(side)]
 
     def scribble():
-        for items in (sequence, matrix, matrix[7]):
+        for items in (sequence, matrix, matrix[1]):
             kept = items[:]
             items.clear()
             items += kept[:9]
