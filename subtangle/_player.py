@@ -12,8 +12,8 @@ class Player(StrEnum):
     NAREK = "N"
 
 
-def winner_if(first_player_wins: bool) -> Player:
-    return Player.TSOVAK if first_player_wins else Player.NAREK
+# By whether the first player wins. It is a table because a call would slow `solve` on tiny games.
+WINNER_IF = {True: Player.TSOVAK, False: Player.NAREK}
 
 
 def player_of(turn: int) -> Player:

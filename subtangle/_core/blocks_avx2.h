@@ -5,8 +5,6 @@
 #define next_block_avx2 NULL
 #else
 
-AVX2 INLINE __m256i eight_of(uint64_t value) { return _mm256_set1_epi32((int32_t)value); }
-
 AVX2 INLINE int compare_avx2(const Lookup *lookup, const void *block, int wide,
                              const uint32_t *least) {
     __m256i found = _mm256_setzero_si256();
@@ -15,7 +13,7 @@ AVX2 INLINE int compare_avx2(const Lookup *lookup, const void *block, int wide,
         for (int at = 0; at < BLOCK * (wide ? 8 : 4); at += 32) {
             __m256i cells = load_vector((const char *)block + at);
             found |= wide ? _mm256_cmpeq_epi64(cells, _mm256_set1_epi64x((int64_t)value))
-                          : _mm256_cmpeq_epi32(cells, eight_of(value));
+                          : _mm256_cmpeq_epi32(cells, _mm256_set1_epi32((int32_t)value));
         }
     }
     return _mm256_movemask_epi8(found);

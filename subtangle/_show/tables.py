@@ -11,7 +11,7 @@ from rich.text import Text
 
 from subtangle._arrays import NO_INDEX, indices_in
 from subtangle._game import Game
-from subtangle._player import Player, player_of
+from subtangle._player import WINNER_IF, Player, player_of
 from subtangle._show.grid import Entry, Grid, Window
 from subtangle._show.names import STYLES, name_of
 from subtangle._solver.layers import before_first_repeat, layer_table, layers_from_last
@@ -92,9 +92,11 @@ class _Table(NamedTuple):
 
 
 def _draw(table: _Table, spell: Callable[[int], str], window: Window, width: int) -> Iterator[Text]:
-    grid = Grid(window, window.columns[0], partial(_entry_at, table, spell), width, origin=1)
-    if grid.window != window:
-        grid = Grid(window, window.columns[0], partial(_entry_at, table, spell), width, 1, gap=1)
+    entry_at = partial(_entry_at, table, spell)
+    for gap in (2, 1):  # The tighter layout is for a window that does not fit otherwise.
+        grid = Grid(window, window.columns[0], entry_at, width, origin=1, gap=gap)
+        if grid.window == window:
+            break
     yield Text()
     yield table.title.append(grid.window.caption(table.entries.shape, 1) + ":")
     yield from grid.lines()
@@ -123,5 +125,5 @@ def _cut(game: Game) -> Text:
 
 def _answer(fact: str, tsovak_wins: bool, window: Window) -> Text:
     place = "marked <" if window.rows[0] == window.columns[0] == 0 else "outside the window"
-    winner = name_of(Player.TSOVAK if tsovak_wins else Player.NAREK)
+    winner = name_of(WINNER_IF[tsovak_wins])
     return Text.assemble(f"\nThe answer, {place}: {fact}, so ", winner, " wins.")

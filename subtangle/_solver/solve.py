@@ -6,7 +6,7 @@ import sys
 from typing import TYPE_CHECKING, Any, Literal, get_args
 
 from subtangle._core import compiled
-from subtangle._player import Player
+from subtangle._player import WINNER_IF, Player
 from subtangle._solver.scan import first_indices
 
 if TYPE_CHECKING:
@@ -15,7 +15,6 @@ if TYPE_CHECKING:
 Method = Literal["scan", "parity", "layers", "minimax"]
 METHODS: tuple[Method, ...] = get_args(Method)
 
-_WINNER_IF = {True: Player.TSOVAK, False: Player.NAREK}
 _MOST_TO_LIST = 128  # So small an array is quicker to turn into lists than to view in place.
 
 
@@ -29,12 +28,12 @@ def solve(sequence: ArrayLike, matrix: ArrayLike, *, method: Method | str = "sca
     if method == "scan":
         wins = _scan_as_lists(sequence, matrix)
         if wins is not None:
-            return _WINNER_IF[wins]
+            return WINNER_IF[wins]
     elif method not in METHODS:
         raise ValueError(f"method must be one of {', '.join(METHODS)}, not {method!r}")
     import subtangle._solver.methods as methods  # It imports NumPy.
 
-    return _WINNER_IF[methods.first_player_wins(sequence, matrix, method)]
+    return WINNER_IF[methods.first_player_wins(sequence, matrix, method)]
 
 
 def _scan_as_lists(sequence: Any, matrix: Any) -> bool | None:

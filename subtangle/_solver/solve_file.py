@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from itertools import starmap
 from typing import TYPE_CHECKING
 
-from subtangle._player import Player, winner_if
+from subtangle._player import WINNER_IF, Player
 from subtangle._solver.scan import scan_wins
 from subtangle._text.reader import read_cases
 
@@ -15,4 +14,4 @@ if TYPE_CHECKING:
 
 def solve_file(source: Source) -> list[Player]:
     """The winner of each case of judge text in a path or an open file. Raises InputError."""
-    return list(map(winner_if, starmap(scan_wins, read_cases(source))))
+    return [WINNER_IF[scan_wins(*case)] for case in read_cases(source)]
