@@ -22,7 +22,8 @@ jobs:
       matrix:
         runner: [ubuntu-24.04, ubuntu-24.04-arm, macos-15-intel, macos-latest, windows-latest]
     runs-on: ${{ matrix.runner }}
-    timeout-minutes: 300
+    # A Linux runner makes ten wheels, and each takes about three minutes to build and test.
+    timeout-minutes: 60
     steps:
       - uses: actions/checkout@v6
         with: { persist-credentials: false }

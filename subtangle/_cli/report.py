@@ -13,7 +13,6 @@ from subtangle._solver.position import analyze
 from subtangle._stress.edits import count_numbers
 from subtangle._stress.hints import hints
 from subtangle._stress.judge import Verdict
-from subtangle._stress.languages.native import UNLINKABLE_SIZE
 from subtangle._stress.program import MB, MOST_OUTPUT, Outcome
 from subtangle._stress.search import Ending, Finding, Search
 from subtangle._text.games import judge_text
@@ -118,7 +117,7 @@ def _headline(search: Search, finding: Finding) -> str:
         case Verdict.TOO_MUCH_MEMORY:
             figure = _megabytes(outcome.peak)
             if finding.ending == Ending.ANY_INPUT:
-                over = "over " if outcome.peak == UNLINKABLE_SIZE else ""
+                over = "over " if finding.build.is_too_large else ""
                 figure = f"its static arrays take {over}{figure}"
             elif diagnosis.heap_was_full:
                 figure = f"Java's heap ran out, with {figure} resident"

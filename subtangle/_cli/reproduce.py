@@ -73,7 +73,9 @@ def direct_line(finding: Finding, saved: str | None) -> str | None:
     needed = program.folder or any("java" in word for word in program.command)
     settings = [f"{name}={shlex.quote(value)}" for name, value in program.environment.items()]
     run = " ".join([*(settings if needed else []), shlex.join(program.command), "<", source])
-    return f"({' && '.join([*steps, f'ulimit -s {allowed_stack(program.stack) // 1024}', run])})"
+    if program.stack:
+        steps.append(f"ulimit -s {allowed_stack(program.stack) // 1024}")
+    return f"({' && '.join([*steps, run])})"
 
 
 def stress_line(arguments: list[str]) -> str:

@@ -8,11 +8,23 @@ import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
-from subtangle._stress.program import MB, Allowance, Program
+from subtangle._stress.program import JUDGE_STACK, MB, Allowance, Program
 from subtangle._stress.supervisor_client import Supervisor
 
 _COMPILER_ALLOWANCE = Allowance(seconds=300, memory=4096 * MB)
 _SEARCH_PATHS = ("PYTHONPATH", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH")
+LEAST_UNBUILDABLE_SIZE = 2**31  # Ordinary 64-bit code cannot reach static data that is further off.
+_TOO_LARGE_TO_LINK = (
+    r"relocation truncated to fit|relocation \S+ out of range|(reference|ADRP) out of range"
+    r"|failed to convert GOTPCREL|too much data|symbol too large|too large for field of 4"
+)
+
+
+class Tool(NamedTuple):
+    """A compiler or an interpreter."""
+
+    words: list[str]  # those that start it, the first of them a full path
+    description: str  # what it says of itself, such as the system that it builds for
 
 
 class Build(NamedTuple):
@@ -21,19 +33,21 @@ class Build(NamedTuple):
     recipe: tuple[str, ...] = ()
     static_size: int = 0  # the bytes that native code takes before it starts
     calls_freopen: bool = False
+    is_too_large: bool = False  # Then it cannot be run, and takes over `static_size`.
 
 
 class CompileError(ValueError):
     def __init__(self, source: Path, message: str) -> None:
         super().__init__(f"{source.name} does not compile")
         self.message = message
+        self.is_about_static_size = bool(re.search(_TOO_LARGE_TO_LINK, message))
 
 
 class Workshop:
-    """One build, in a new folder under `scratch`. `tool` is the words that start the compiler."""
+    """One build, in a new folder under `scratch`."""
 
     def __init__(
-        self, source: Path, tool: list[str], memory: int, supervisor: Supervisor, scratch: Path
+        self, source: Path, tool: Tool, memory: int, supervisor: Supervisor, scratch: Path
     ) -> None:
         self.source, self.tool, self.memory, self._supervisor = source, tool, memory, supervisor
         self.folder = Path(tempfile.mkdtemp(dir=scratch))
@@ -60,20 +74,22 @@ class Workshop:
         (self.folder / name).mkdir()
         self._recipe.append(f"mkdir {shlex.quote(name)}")
 
-    def compile(self, command: list[str]) -> None:
-        """Run a step that belongs to the recipe."""
-        self.ask(command)
-        own = str(self.folder)
-        words = (
-            '"$d"' + word.removeprefix(own) if word.startswith(own) else shlex.quote(word)
-            for word in command
-        )
-        self._recipe.append(" ".join(words))
+    def compile(self, arguments: list[str], **settings: str) -> None:
+        """Run the tool, as a step of the recipe. `settings` are added to its environment."""
 
-    def ask(self, command: list[str]) -> str:
+        def quoted(word: str) -> str:
+            own = str(self.folder)
+            return '"$d"' + word.removeprefix(own) if word.startswith(own) else shlex.quote(word)
+
+        command = [*self.tool.words, *arguments]
+        self.ask(command, **settings)
+        prefix = [f"{name}={quoted(value)}" for name, value in settings.items()]
+        self._recipe.append(" ".join([*prefix, *map(quoted, command)]))
+
+    def ask(self, command: list[str], **settings: str) -> str:
         """What a command prints. If it fails, that is the message of a CompileError."""
         # A compiler that is stopped leaves its temporary files, so they go where we clean up.
-        program = Program(command, {"TMPDIR": str(self.folder)}, self._place)
+        program = Program(command, {"TMPDIR": str(self.folder), **settings}, self._place)
         outcome = self._supervisor.run(program, self._no_input, _COMPILER_ALLOWANCE)
         message = (outcome.output + outcome.errors).decode(errors="replace")
         if outcome.status == 0:
@@ -84,10 +100,12 @@ class Workshop:
             message = "The compiler was stopped: it took too much time or memory.\n" + message
         raise CompileError(self.source, message)
 
-    def finish(self, command: list[str], environment: dict[str, str] | None = None) -> Build:
+    def finish(
+        self, command: list[str], settings: dict[str, str], stack: int | None = JUDGE_STACK
+    ) -> Build:
         """The program runs in the build's folder, so that what it writes is not left behind."""
         self.enter_folder()
-        program = Program(command, _absolute_search_paths() | (environment or {}), self._place)
+        program = Program(command, _absolute_search_paths() | settings, self._place, stack)
         return Build(program, tuple(self._recipe))
 
 

@@ -33,7 +33,7 @@ def hints(solution: Solution, finding: Finding) -> Iterator[str]:
             yield "Likely cause: it opens a file, but the judge gives the input on standard input."
         elif solution.plain.calls_freopen and not _overflowed_its_stack(solution, finding):
             yield "Likely cause: it calls freopen. Put that under #ifndef ONLINE_JUDGE."
-    stack = allowed_stack(JUDGE_STACK)
+    stack = allowed_stack(JUDGE_STACK) if finding.build.program.stack else JUDGE_STACK
     if outcome.status == -signal.SIGSEGV and stack < JUDGE_STACK:
         yield (
             f"This system allows a stack of only {stack // MB} MB (see ulimit -Hs), and the judge "

@@ -2,6 +2,7 @@
 
 import ctypes
 import os
+import shutil
 import signal
 import sys
 from contextlib import suppress
@@ -19,6 +20,20 @@ _PR_SET_PDEATHSIG, _PR_SET_CHILD_SUBREAPER = 1, 36
 _SUPERVISOR_GROWTH = 8 * MB  # how far the supervisor's own peak can lie above its present size
 
 
+def _with_its_stack(program: Program) -> Program:
+    """Sets the limit that the program will inherit, or else starts it through a shell that does."""
+    if program.stack is None:
+        return program
+    size, (_, most) = allowed_stack(program.stack), resource.getrlimit(resource.RLIMIT_STACK)
+    try:
+        resource.setrlimit(resource.RLIMIT_STACK, (size, most))
+    except (ValueError, OSError):  # macOS refuses this to CPython, but not to a shell.
+        if shutil.which(program.command[0]):  # A missing program must not look like a crash.
+            shell = ["/bin/sh", "-c", f'ulimit -s {size // 1024}; exec "$@"', "sh"]
+            return program._replace(command=[*shell, *program.command])
+    return program
+
+
 class Child:
     """A running program. `peak` and `processor` are as in `Outcome`, and final after `clean_up`."""
 
@@ -30,9 +45,7 @@ class Child:
             # Orphans then become our children, even outside the group.
             prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
             die_with_us = partial(prctl, _PR_SET_PDEATHSIG, int(signal.SIGKILL), 0, 0, 0)
-        _, most = resource.getrlimit(resource.RLIMIT_STACK)
-        with suppress(ValueError, OSError):  # macOS may refuse. Then the stack stays as it was.
-            resource.setrlimit(resource.RLIMIT_STACK, (allowed_stack(program.stack), most))
+        program = _with_its_stack(program)
         self.peak, self.processor = 0, 0.0
         self._inherited_peak = psutil.Process().memory_info().rss + _SUPERVISOR_GROWTH
         self.process = program.start(source, start_new_session=True, preexec_fn=die_with_us)

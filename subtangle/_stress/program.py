@@ -25,7 +25,7 @@ class Program(NamedTuple):
     command: list[str]
     environment: dict[str, str]  # added to the user's
     folder: str | None = None  # where it runs, if not in the current folder
-    stack: int = JUDGE_STACK
+    stack: int | None = JUDGE_STACK  # None if the program was linked with the judge's stack
 
     def start(self, source: IO[bytes], **system_options: Any) -> "subprocess.Popen[bytes]":
         return subprocess.Popen(

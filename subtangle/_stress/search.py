@@ -156,7 +156,8 @@ class Search:
         sanitized = self.solution.sanitized
         if sanitized and not (self._sanitized_finding or self.unsanitized_from):
             self._try_sanitized(sanitized, now, given)
-        given.path.unlink()
+        with suppress(OSError):  # Windows refuses while a process, or a virus scanner, has it open.
+            given.path.unlink()
 
     def _try_sanitized(self, sanitized: SanitizedBuild, now: Round, given: Input) -> None:
         if not (build := sanitized.wait()):

@@ -8,7 +8,7 @@ from concurrent.futures import Future
 from pathlib import Path
 from typing import NamedTuple
 
-from subtangle._stress.building import Build, CompileError, Workshop
+from subtangle._stress.building import LEAST_UNBUILDABLE_SIZE, Build, CompileError, Workshop
 from subtangle._stress.diagnosis import Diagnosis, Symptoms, any_of
 from subtangle._stress.languages import LANGUAGE_NAMES, LANGUAGES, Language, language_of
 from subtangle._stress.program import Outcome, Program
@@ -69,7 +69,15 @@ def _from_source(
         workshop = Workshop(source, tool, memory, supervisor, workspace.folder)
         future = workspace.sanitizer.submit(language.build_sanitized, workshop)
         sanitized = SanitizedBuild(future, supervisor)
-    plain = language.build(Workshop(source, tool, memory, workspace.supervisor, workspace.folder))
+    workshop = Workshop(source, tool, memory, workspace.supervisor, workspace.folder)
+    try:
+        plain = language.build(workshop)
+    except CompileError as error:
+        if memory >= LEAST_UNBUILDABLE_SIZE or not error.is_about_static_size:
+            raise
+        plain = Build(
+            Program([str(source)], {}), static_size=LEAST_UNBUILDABLE_SIZE, is_too_large=True
+        )
     advice = _advice_on_limits([language], plain.program.command)
     return Solution(plain, language.symptoms, advice, source, sanitized)
 

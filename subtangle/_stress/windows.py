@@ -4,6 +4,7 @@ import ctypes
 import os
 import shutil
 import sys
+import time
 from ctypes import wintypes
 from typing import IO
 
@@ -20,7 +21,9 @@ _CREATE_SUSPENDED = 0x4
 _PROCESS_ALL_ACCESS = 0x1FFFFF
 _NO_CRASH_DIALOGS = 0x3  # SEM_FAILCRITICALERRORS and SEM_NOGPFAULTERRORBOX
 _EXTENDED_LIMITS, _KILL_ON_JOB_CLOSE = 9, 0x2000
+_BASIC_ACCOUNTING = 1
 _TICKS_A_SECOND = 10**7
+_SECONDS_TO_EMPTY = 5
 
 
 class _JobLimits(ctypes.Structure):
@@ -33,6 +36,16 @@ class _JobLimits(ctypes.Structure):
         ("classes", wintypes.DWORD * 2),
         ("input_and_output", ctypes.c_uint64 * 6),
         ("memory", ctypes.c_size_t * 4),
+    )
+
+
+class _JobAccounts(ctypes.Structure):
+    """JOBOBJECT_BASIC_ACCOUNTING_INFORMATION. Its times cover processes that no sample saw."""
+
+    _fields_ = (
+        ("user_and_kernel_ticks", ctypes.c_int64 * 2),
+        ("others", ctypes.c_uint32 * 6),
+        ("live_processes", ctypes.c_uint32),
     )
 
 
@@ -79,14 +92,16 @@ class Child:
         for process in processes:
             if process.pid not in self._handles:
                 self._handles[process.pid] = _handle_of(process.pid)
-        self.processor = 0.0
+        ticks = 0
         for handle in self._handles.values():
             counters, times = _MemoryCounters(), [ctypes.c_uint64() for _ in range(4)]
             _kernel.K32GetProcessMemoryInfo(handle, ctypes.byref(counters), ctypes.sizeof(counters))
             _kernel.GetProcessTimes(handle, *map(ctypes.byref, times))
             _, _, in_kernel, in_user_code = times
             self.peak = max(self.peak, counters.peak_working_set)
-            self.processor += (in_kernel.value + in_user_code.value) / _TICKS_A_SECOND
+            ticks += in_kernel.value + in_user_code.value
+        # Wine leaves the job's times at 0, so the processes' own are needed too.
+        self.processor = max(ticks, sum(self._accounts().user_and_kernel_ticks)) / _TICKS_A_SECOND
 
     @staticmethod
     def is_ready(processes: list[psutil.Process]) -> bool:
@@ -97,9 +112,19 @@ class Child:
         _kernel.TerminateJobObject(self._job, 1)
 
     def clean_up(self) -> None:
+        """`kill` only starts to end the job, and until it is empty its files are still open."""
+        deadline = time.monotonic() + _SECONDS_TO_EMPTY
+        while self._accounts().live_processes and time.monotonic() < deadline:
+            time.sleep(0.001)
         self.measure([])
         for handle in (*self._handles.values(), self._job):
             _kernel.CloseHandle(handle)
+
+    def _accounts(self) -> _JobAccounts:
+        accounts = _JobAccounts()
+        place, size = ctypes.byref(accounts), ctypes.sizeof(accounts)
+        _kernel.QueryInformationJobObject(self._job, _BASIC_ACCOUNTING, place, size, None)
+        return accounts
 
 
 def _handle_of(pid: int) -> wintypes.HANDLE:

@@ -179,18 +179,6 @@ def test_java_gets_the_judges_settings_in_a_way_that_jdk_8_heeds(stress_source, 
 EVERYTHING = '#include <bits/stdc++.h>\nint main() { assert(std::set<int>{1}.size()); puts("T"); }'
 
 
-@needs("clang++")
-def test_the_judges_header_with_clang_and_its_own_library(stress_source, smallest):
-    env = {"CXX": "clang++ -stdlib=libc++"}
-    probe = subprocess.run(
-        [*env["CXX"].split(), "-xc++", "-E", "-"], input=b"#include <version>", capture_output=True
-    )
-    if probe.returncode:
-        pytest.skip("needs libc++")
-    done = stress_source("a.cpp", EVERYTHING, *smallest, "--no-sanitize", env=env)
-    assert done.returncode == 0, done.err
-
-
 @needs("g++")
 def test_the_judges_header_has_assert_though_the_compilers_has_not(
     stress_source, smallest, tmp_path

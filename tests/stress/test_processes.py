@@ -7,7 +7,7 @@ import signal
 import subprocess
 import sys
 import time
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import psutil
@@ -73,13 +73,19 @@ def test_answers_that_pass_through_a_slow_helper(stress):
 
 @pytest.fixture
 def start(tmp_path, temporary_folder):
+    @contextmanager
     def started(solution, *options, **streams):
-        return subprocess.Popen(
+        with subprocess.Popen(
             [sys.executable, "-m", "subtangle", "stress", "--timeout=100", *options, *solution],
             cwd=tmp_path,
-            env=os.environ | temporary_folder,
+            env=os.environ | temporary_folder | {"TERM": "xterm"},  # A dumb one gets no bar.
             **{"stdout": subprocess.PIPE} | streams,
-        )
+        ) as process:
+            try:
+                yield process
+                process.wait(60)
+            finally:
+                process.kill()  # Otherwise a failed test would wait for it for ever.
 
     return started
 

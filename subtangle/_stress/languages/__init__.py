@@ -1,14 +1,17 @@
 """How Codeforces builds and runs each language, and how each fails. A language is one row here."""
 
 import os
+import re
 import shlex
 import shutil
+import subprocess
 import sys
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from subtangle._stress.building import Build, Workshop
+from subtangle._stress.building import Build, Tool, Workshop
 from subtangle._stress.diagnosis import Symptoms
 from subtangle._stress.languages import java, native, python
 
@@ -16,7 +19,8 @@ from subtangle._stress.languages import java, native, python
 class Language(NamedTuple):
     name: str
     suffixes: tuple[str, ...]
-    tools: tuple[str, ...]  # the compiler or interpreter; the first that exists is used
+    tools: tuple[str, ...]  # the compiler or interpreter; the first that works is used
+    probe: tuple[str, ...]  # arguments with which a working tool describes itself
     build: Callable[[Workshop], Build]
     symptoms: Symptoms
     variable: str | None = None  # the environment variable that names another tool
@@ -26,16 +30,36 @@ class Language(NamedTuple):
     # What to try when it is over a limit, from the words that run it.
     advice_on_limits: Callable[[list[str]], str | None] = lambda words: None
 
-    def find_tool(self) -> list[str]:
-        """The words that start its compiler, the first of them a full path."""
+    def find_tool(self) -> Tool:
+        """A name on the PATH may be a stub that only offers to install the tool, so it is tried."""
         chosen = os.environ.get(self.variable or "", "").strip()
-        # The user's choice may be a path with spaces, or several words such as "ccache g++".
-        candidates = [[chosen], shlex.split(chosen)] if chosen else [[name] for name in self.tools]
-        for name, *arguments in candidates:
+        for name, *arguments in [_words_of(chosen)] if chosen else [[name] for name in self.tools]:
             if found := shutil.which(name):
-                return [os.path.abspath(found), *arguments]
-        missing = f"{self.variable}={chosen}" if chosen else " or ".join(self.tools)
+                words = [os.path.abspath(found), *arguments]
+                works, description = _answer_to([*words, *self.probe])
+                if works or chosen:  # The user's own choice need not understand the probe.
+                    return Tool(words, description)
+        missing = f"{self.variable}={chosen}" if chosen else f"a working {' or '.join(self.tools)}"
         raise OSError(f"cannot test a {self.name} source: {missing} was not found")
+
+
+def _words_of(setting: str) -> list[str]:
+    """It may be a path with spaces, or several words such as "ccache g++"."""
+    if shutil.which(setting):
+        return [setting]
+    if sys.platform == "win32":  # A backslash there is part of a path, and not an escape.
+        return [word.replace('"', "") for word in re.findall(r'(?:"[^"]*"|\S)+', setting)]
+    return shlex.split(setting)
+
+
+def _answer_to(command: list[str]) -> tuple[bool, str]:
+    """Whether the command succeeds, and what it prints, in English."""
+    try:
+        english = os.environ | {"LC_ALL": "C"}
+        done = subprocess.run(command, input=b"", capture_output=True, env=english, timeout=60)
+    except (OSError, subprocess.TimeoutExpired):
+        return False, ""
+    return done.returncode == 0, (done.stdout + done.stderr).decode(errors="replace")
 
 
 LANGUAGES = (
@@ -43,25 +67,28 @@ LANGUAGES = (
         "C",
         (".c",),
         ("gcc", "clang", "cc"),
-        native.C.build,
+        ("-###",),
+        native.build_c,
         Symptoms(sanitizers=True),
         variable="CC",
-        build_sanitized=native.C.build_sanitized,
+        build_sanitized=partial(native.build_c, sanitized=True),
     ),
     Language(
         "C++",
         (".cpp", ".cc", ".cxx", ".c++", ".C"),
         ("g++", "clang++", "c++"),
-        native.CPP.build,
+        ("-###",),
+        native.build_cpp,
         Symptoms(sanitizers=True),
         variable="CXX",
-        build_sanitized=native.CPP.build_sanitized,
+        build_sanitized=partial(native.build_cpp, sanitized=True),
         command_environment=lambda words, memory: native.SANITIZER_OPTIONS,
     ),
     Language(
         "Go",
         (".go",),
         ("go",),
+        ("version",),
         native.build_go,
         Symptoms(
             cause_first=r"^panic: |^fatal error: ", missing_file=r"open .{1,300}: no such file"
@@ -71,6 +98,7 @@ LANGUAGES = (
         "Java",
         (".java",),
         ("javac",),
+        ("-J-version",),
         java.build,
         Symptoms(
             cause_first=r'Exception in thread "',
@@ -84,8 +112,9 @@ LANGUAGES = (
     Language(
         "Python",
         (".py",),
-        # On Windows, python3 is usually a stub that opens the Store.
-        ("python", "python3") if sys.platform == "win32" else ("python3", "python"),
+        # A virtual environment on Windows has no python3, so that name would pass it over.
+        ("python" if sys.platform == "win32" else "python3", "python", sys.executable),
+        ("-I", "-c", ""),
         python.build,
         Symptoms(dead_thread=r"^Exception in thread .*:\nTraceback", missing_file=r"^FileNotFound"),
         advice_on_limits=python.advice_on_limits,
@@ -94,7 +123,8 @@ LANGUAGES = (
         "Rust",
         (".rs",),
         ("rustc",),
-        native.RUST.build,
+        ("-vV",),
+        native.build_rust,
         Symptoms(
             cause_first=r"thread '.{0,99}'.{0,20} panicked at",
             dead_thread=r"^thread '.{0,99}'.{0,20} panicked at",

@@ -20,10 +20,10 @@ def build(workshop: Workshop) -> Build:
     # javac refuses the byte-order mark that some Windows editors write.
     workshop.copy_source(f"{public}.java", len(text) - len(text.removeprefix(codecs.BOM_UTF8)))
     workshop.make_folder("classes")  # JDK 8 does not make it.
-    workshop.compile([*workshop.tool, "-encoding", "UTF-8", "-d", "classes", f"{public}.java"])
+    workshop.compile(["-encoding", "UTF-8", "-d", "classes", f"{public}.java"])
     main = _main_class(workshop, preferred=[workshop.source.stem, public, _USUAL_CLASS])
-    options = _judge_options([], workshop.memory)
-    return workshop.finish([_beside_javac("java", workshop), *options, "-cp", "classes", main])
+    options = [*_judge_options([], workshop.memory), "-cp", "classes"]
+    return workshop.finish([*_beside_javac("java", workshop), *options, main], {})
 
 
 def command_environment(words: list[str], memory: int) -> dict[str, str]:
@@ -35,8 +35,8 @@ def command_environment(words: list[str], memory: int) -> dict[str, str]:
 def _judge_options(words: list[str], memory: int) -> list[str]:
     """Each gives way to the user's own of its kind, as the two might conflict.
 
-    Left alone, the JVM sizes its heap from the machine's memory, and then a right solution can pass
-    the limit with garbage alone.
+    Left alone, the JVM sizes its heap from the machine's memory, and then a right solution can
+    exceed the limit with garbage alone.
     """
     chosen = " ".join([*words, *(os.environ.get(name, "") for name in _OPTION_VARIABLES)])
     by_kind = {
@@ -66,7 +66,7 @@ def _main_class(workshop: Workshop, preferred: list[str]) -> str:
         if b"\x01\x00\x04main" in path.read_bytes()
     ]
     if len(names) > 1:  # Some may only call a main, or stand inside one.
-        listing = workshop.ask([_beside_javac("javap", workshop), "-cp", "classes", *names])
+        listing = workshop.ask([*_beside_javac("javap", workshop), "-cp", "classes", *names])
         main = r" void main\((java\.lang\.String(\[\]|\.\.\.))?\)"
         bodies = re.findall(r"(?s)\{.*?\}", listing)
         names = [name for name, body in zip(names, bodies, strict=True) if re.search(main, body)]
@@ -85,6 +85,10 @@ def _main_class(workshop: Workshop, preferred: list[str]) -> str:
     return names[0]
 
 
-def _beside_javac(name: str, workshop: Workshop) -> str:
-    """The tools beside the compiler are sure to be new enough for its classes."""
-    return shutil.which(name, path=os.path.dirname(os.path.realpath(workshop.tool[0]))) or name
+def _beside_javac(name: str, workshop: Workshop) -> list[str]:
+    """The words that start a tool of the compiler's own JDK, which is new enough for its output."""
+    folder = os.path.dirname(os.path.realpath(workshop.tool.words[0]))
+    found = shutil.which(name, path=folder)
+    if name == "javap" and not found:  # Oracle's installer puts only a few tools on the PATH.
+        return [*_beside_javac("java", workshop), "-m", "jdk.jdeps/com.sun.tools.javap.Main"]
+    return [found or name]

@@ -22,10 +22,9 @@ if not re.match(br"\xef\xbb\xbf|(.*\n)?[ \t\f]*#.*coding[:=]", code):
 
 def build(workshop: Workshop) -> Build:
     source = str(workshop.source)
-    workshop.ask(
-        [*workshop.tool, "-I", "-c", _CHECK, source]
-    )  # -I imports none of the user's files.
-    return workshop.finish([*workshop.tool, "-B", source])  # -B writes no __pycache__.
+    # -I imports none of the user's files.
+    workshop.ask([*workshop.tool.words, "-I", "-c", _CHECK, source])
+    return workshop.finish([*workshop.tool.words, "-B", source], {})  # -B writes no __pycache__.
 
 
 def advice_on_limits(words: list[str]) -> str | None:

@@ -99,3 +99,12 @@
 
 // GCC leaves this one out from version 16 on.
 #include <cassert>
+
+// Most contest templates use these two, which only GCC's library offers.
+#if !defined(__GLIBCXX__) && !defined(__gcd)
+#define __gcd gcd_as_in_gcc  // libc++ has a function of that name, which refuses signed numbers.
+namespace std {
+template <class T> constexpr T __gcd(T a, T b) { return b != 0 ? __gcd(b, T(a % b)) : a; }
+template <class T> constexpr T __lg(T n) { return n != 0 ? 63 - __builtin_clzll(n) : -1; }
+}
+#endif
