@@ -17,7 +17,7 @@ LAYERS = [
     ["_solver"],
     ["_text"],
     ["_arguments"],
-    ["_arrays", "_files", "_game", "_limits", "_player", "_wording"],
+    ["_arrays", "_files", "_game", "_limits", "_player", "_signals", "_wording"],
     ["_nested"],
     ["_core"],
 ]

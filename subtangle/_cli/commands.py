@@ -51,8 +51,15 @@ def _dispatch(arguments: list[str]) -> int:
             print_winners(scan_text(source))
         return 0
 
+    import _thread
+
     from subtangle._cli import parser
-    from subtangle._cli.signals import stopping_cleanly
+    from subtangle._signals import stopping_cleanly
+
+    # By default a thread reserves all that `ulimit -s` allows, which may be more than there is.
+    # So ours get a fixed size, and NumPy starts none of its own, which no command would use.
+    _thread.stack_size(8 << 20)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
     if not named and rest[0] in ("-h", "--help"):
         return parser.show_help({name: load(name).SUMMARY for name in COMMANDS})

@@ -5,7 +5,7 @@ import os
 from functools import partial
 
 from subtangle._cli.messages import UsageError
-from subtangle._cli.streams import open_input
+from subtangle._cli.streams import name_of_input, open_input
 from subtangle._game import Game
 from subtangle._limits import LIMITS
 from subtangle._testdata.plan import Batch
@@ -14,7 +14,9 @@ from subtangle._text.errors import InputError
 from subtangle._text.games import judge_text, read_games
 
 
-def given_batches(files: list[str], encoding: str | None, limits: str) -> list[Batch]:
+def given_batches(
+    files: list[str], name_them: bool, encoding: str | None, limits: str
+) -> list[Batch]:
     """All are checked now, so that a bad one is refused before any verdict."""
     batches = []
     for file in files:
@@ -22,10 +24,10 @@ def given_batches(files: list[str], encoding: str | None, limits: str) -> list[B
             games = _read(file, encoding, limits)
             _check_limits(games, limits)
         except InputError as error:
-            raise UsageError(f"{'standard input' if file == '-' else file}: {error}") from error
+            raise UsageError(f"{name_of_input(file)}: {error}") from error
         # A file is read again for its round, so that a large folder is never held all at once.
         load = partial(_read, file, encoding, limits) if can_be_read_again(file) else games.copy
-        batches.append(Batch(file if len(files) > 1 else "your input", load))
+        batches.append(Batch(name_of_input(file) if name_them else "your input", load))
     return batches
 
 

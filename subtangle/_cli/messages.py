@@ -5,7 +5,6 @@ import io
 import locale
 import os
 import sys
-from typing import Any
 
 from subtangle._wording import printable
 
@@ -16,11 +15,7 @@ class UsageError(ValueError):
     """Arguments that parse, but cannot be carried out."""
 
 
-class Stopped(KeyboardInterrupt):
-    """SIGTERM or SIGHUP, handled like Ctrl-C. Its argument is the signal's number."""
-
-
-class _Messages(io.TextIOBase):
+class Messages(io.TextIOBase):
     """Standard error, where a message that cannot be written is dropped.
 
     So a full disk or a closed terminal never changes the exit status.
@@ -56,12 +51,8 @@ def is_terminal(descriptor: int) -> bool:
     return os.isatty(descriptor)
 
 
-def open_messages() -> Any:
-    return _Messages()
-
-
 def show_lines(lines: list[str]) -> None:
-    _Messages().write("".join(printable(line.expandtabs()) + "\n" for line in lines))
+    Messages().write("".join(printable(line.expandtabs()) + "\n" for line in lines))
 
 
 def say(message: str) -> None:
@@ -71,7 +62,7 @@ def say(message: str) -> None:
 def report_failure(error: BaseException, status: int = BAD_INPUT) -> int:
     """Say in one line what went wrong, and return the exit status."""
     if isinstance(error, KeyboardInterrupt):
-        return 128 + int(error.args[0]) if isinstance(error, Stopped) else INTERRUPTED
+        return 128 + int(error.args[0]) if error.args else INTERRUPTED  # the signal's number
     if isinstance(error, OSError):
         # Windows reports a closed pipe as an invalid argument.
         closed_on_windows = os.name == "nt" and error.errno == errno.EINVAL and not error.filename

@@ -1,6 +1,5 @@
 """The options that several commands share, and their checks."""
 
-import errno
 import io
 import os
 from argparse import ArgumentParser, ArgumentTypeError
@@ -49,17 +48,6 @@ def chosen_seed(seed: int | None) -> int:
         seed = int.from_bytes(os.urandom(5))
         say(f"seed {seed}")
     return seed
-
-
-def files_of(path: str) -> list[str]:
-    """A folder stands for the .in files under it, in name order."""
-    if path == "-" or not os.path.isdir(path):
-        return [path]
-    from pathlib import Path  # `solve` needs this module, but not this import.
-
-    if found := sorted(file for file in Path(path).rglob("*.in") if not file.is_dir()):
-        return list(map(str, found))
-    raise FileNotFoundError(errno.ENOENT, "the folder holds no .in file", path)
 
 
 def refuse_to_overwrite(input_path: str, output_path: str, role: str = "the input") -> None:

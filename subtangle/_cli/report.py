@@ -11,64 +11,69 @@ from subtangle._game import Game
 from subtangle._show.words import Explanation
 from subtangle._solver.position import analyze
 from subtangle._stress.edits import count_numbers
-from subtangle._stress.hints import hints
 from subtangle._stress.judge import Verdict
-from subtangle._stress.program import MB, MOST_OUTPUT, Outcome
-from subtangle._stress.search import Ending, Finding, Search
+from subtangle._stress.program import MB, MOST_OUTPUT, Allowance, Outcome
+from subtangle._stress.result import Ending, Finding, Result
 from subtangle._text.games import judge_text
 from subtangle._wording import counted, printable
 
 _MOST_NUMBERS_SHOWN = 500
 _MOST_LINES_SHOWN = 20
 _LONGEST_LINE = 200
+_CLOSE_TO_A_LIMIT = 0.9
 _CRASHES = {-number: number.name for number in signal.Signals} | {
     0xC0000005: "access violation",  # These two are Windows's.
     0xC00000FD: "stack overflow",
 }
 
 
-def report_pass(console: Console, search: Search, seed: int) -> None:
-    assert search.slowest is not None
-    (outcome, slowest), (peak, highest) = search.slowest, search.highest_peak
-    limit, static_size = search.allowance, search.solution.plain.static_size
-    of_limit = f"of {_megabytes(limit.memory)}"
-    if static_size > max(peak, MB):
-        memory = f"at least {_megabytes(static_size)} {of_limit}, with its static arrays in full"
-    elif peak:
-        memory = f"{_megabytes(peak)} {of_limit}, in {highest}"
-    else:
-        memory = "too low to measure in such short runs"
+def report_rounds(console: Console, result: Result) -> None:
+    """For a result without a finding."""
+    rounds = f"{counted(result.rounds_passed, 'round')} (seed {result.request.seed})"
     lines = [
-        f"Passed {counted(search.rounds_passed, 'round')} (seed {seed}).",
-        f"Slowest run: {outcome.seconds:.2f} s of {limit.seconds:g} s, in {slowest}"
-        f"{_both_times(outcome)}.",
-        f"Highest peak: {memory}.",
+        f"Interrupted after passing {rounds}." if result.was_interrupted else f"Passed {rounds}."
     ]
-    _print_lines(console, [*lines, *_on_sanitizers(search)])
+    if result.slowest:
+        (outcome, slowest), (peak, highest) = result.slowest, result.highest_peak
+        limit, static_size = result.request.allowance, result.static_size
+        of_limit = f"of {_megabytes(limit.memory)}"
+        if static_size > max(peak, MB):
+            memory = (
+                f"at least {_megabytes(static_size)} {of_limit}, with its static arrays in full"
+            )
+        elif peak:
+            memory = f"{_megabytes(peak)} {of_limit}, in {highest}"
+        else:
+            memory = "too low to measure in such short runs"
+        time = f"{outcome.seconds:.2f} s of {limit.seconds:g} s, in {slowest}{_both_times(outcome)}"
+        lines += [
+            f"Slowest run: {time}.{_if_close(outcome.seconds / limit.seconds)}",
+            f"Highest peak: {memory}.{_if_close(max(peak, static_size) / limit.memory)}",
+            *_remarks(result),
+        ]
+    _print_lines(console, lines)
 
 
-def _on_sanitizers(search: Search) -> Iterator[str]:
-    unchecked = "so undefined behaviour was not looked for"
-    if not search.solution.sanitized:
-        return
-    if not search.solution.sanitized.wait():
-        yield f"The compiler cannot build it with sanitizers, {unchecked}."
-    elif search.unsanitized_from:
-        yield f"The sanitized build could not run {search.unsanitized_from}, {unchecked} further."
-    else:
-        yield "The sanitizers found no undefined behaviour."
+def _if_close(share: float) -> str:
+    return " That is close to the limit." if share >= _CLOSE_TO_A_LIMIT else ""
+
+
+def _remarks(result: Result) -> Iterator[str]:
+    if result.excused:
+        yield f"One of two runs was over the time limit in {', '.join(map(str, result.excused))}."
+    yield from result.remarks
 
 
 def report_finding(
-    console: Console, search: Search, finding: Finding, saved: str | None, reproduce: list[str]
+    console: Console, result: Result, finding: Finding, saved: str | None, reproduce: list[str]
 ) -> None:
     def section(title: str, lines: list[str]) -> None:
         console.print(Text.assemble("\n", (title, "bold")))
         _print_lines(console, lines)
 
-    (games, trial), diagnose = finding.smallest, search.solution.diagnose
-    console.out(printable(_headline(search, finding)), style="bold red", highlight=False)
-    _print_lines(console, [*_summary(finding, saved), *hints(search.solution, finding)])
+    (games, trial), headline = finding.smallest, _headline(finding, result.request.allowance)
+    console.out(printable(headline), style="bold red", highlight=False)
+    _print_lines(console, [*_summary(finding, result.was_interrupted, saved), *_remarks(result)])
 
     if count_numbers(games) > _MOST_NUMBERS_SHOWN:
         section("Input:", [f"{_shape(games)}; too large to show."])
@@ -78,12 +83,12 @@ def report_finding(
     if not (trial.verdict.is_over_a_limit or trial.verdict == Verdict.UNDEFINED_BEHAVIOUR):
         section("Expected:", _abridged(b"\n".join(trial.expected)))
         section("Actual:", _abridged(trial.outcome.output) or ["(nothing)"])
-    if errors := diagnose(trial.outcome).telling_lines():
+    if errors := trial.diagnosis.key_lines():
         section("Its standard error:", list(map(_shortened, errors)))
-    if finding.sanitized and (there := diagnose(finding.sanitized.outcome)).fault:
-        lines = [str(there.fault), *there.telling_lines()]
+    if finding.sanitized and (there := finding.sanitized.diagnosis).fault:
+        lines = [str(there.fault), *there.key_lines()]
         section("The sanitized build on this input:", list(map(_shortened, lines)))
-    if wrong := trial.wrong_cases():
+    if (wrong := trial.wrong_cases()) and not finding.is_right_alone:
         section("Why:", [])
         title, opening = f"Case {wrong[0] + 1}", analyze(*games[wrong[0]])
         console.print(*Explanation(opening, console.width, origin=1).lines(title), sep="\n")
@@ -96,10 +101,9 @@ def _print_lines(console: Console, lines: list[str]) -> None:
         console.out(printable(line), highlight=False)
 
 
-def _headline(search: Search, finding: Finding) -> str:
-    games, (verdict, _, outcome) = finding.smallest
-    limit, diagnosis, detail = search.allowance, search.solution.diagnose(outcome), ""
-    stopped = outcome.status is None
+def _headline(finding: Finding, limit: Allowance) -> str:
+    games, (verdict, _, outcome, diagnosis) = finding.smallest
+    stopped, detail = outcome.status is None, ""
     match verdict:
         case Verdict.WRONG_COUNT:
             detail = f"{len(outcome.output.split())} for {counted(len(games), 'case')}"
@@ -119,8 +123,8 @@ def _headline(search: Search, finding: Finding) -> str:
             if finding.ending == Ending.ANY_INPUT:
                 over = "over " if finding.build.is_too_large else ""
                 figure = f"its static arrays take {over}{figure}"
-            elif diagnosis.heap_was_full:
-                figure = f"Java's heap ran out, with {figure} resident"
+            elif diagnosis.full_heap:
+                figure = f"{diagnosis.full_heap} ran out, with {figure} resident"
             elif stopped:
                 figure = f"stopped at {figure}"
             detail = f"{figure}; the limit is {_megabytes(limit.memory)}"
@@ -132,12 +136,12 @@ def _headline(search: Search, finding: Finding) -> str:
 def _both_times(outcome: Outcome) -> str:
     """Nothing, unless they differ much."""
     processor, wall = outcome.processor, outcome.wall
-    if not outcome.idle and max(processor, wall) < 1.5 * outcome.seconds + 0.25:
+    if not (outcome.idle or outcome.is_far_below(max(processor, wall))):
         return ""
     return f": {processor:.2f} s of processor time, and {wall:.2f} s by the clock"
 
 
-def _summary(finding: Finding, saved: str | None) -> Iterator[str]:
+def _summary(finding: Finding, was_interrupted: bool, saved: str | None) -> Iterator[str]:
     before, numbers = count_numbers(finding.first.games), count_numbers(finding.smallest.games)
     if finding.ending == Ending.ANY_INPUT:
         yield f"{finding.ending.capitalize()}."
@@ -145,7 +149,8 @@ def _summary(finding: Finding, saved: str | None) -> Iterator[str]:
         if finding.smallest.trial.verdict.is_over_a_limit:
             yield f"That round has {_shape(finding.first.games)}."
         size = f"Shrunk from {before:,} numbers to" if numbers < before else "The input's numbers:"
-        yield f"{size} {numbers:,}; {finding.ending}."
+        stopped = "was interrupted" if was_interrupted else "had to stop"
+        yield f"{size} {numbers:,}; {finding.ending.format(stopped=stopped)}."
     if saved:
         yield f"The input is saved in {os.path.abspath(saved)}"
 

@@ -3,44 +3,37 @@
 import os
 import shlex
 import shutil
-import subprocess
 import sys
 import tempfile
 
 from subtangle._cli.messages import report_failure
-from subtangle._cli.signals import Stopper
 from subtangle._files import is_stream
 from subtangle._game import Game
+from subtangle._signals import shielded
 from subtangle._stress.edits import count_numbers
-from subtangle._stress.program import allowed_stack
-from subtangle._stress.search import Ending, Finding
+from subtangle._stress.program import allowed_stack, command_line
+from subtangle._stress.result import Ending, Finding
 from subtangle._text.games import judge_text, write_games
 
 _MOST_NUMBERS_IN_A_LINE = 150
 
-_join = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
 
-
-def keep(finding: Finding, wanted: str | None, stopper: Stopper) -> str | None:
+def keep(games: list[Game], wanted: str | None, was_stopped: bool) -> str | None:
     """Save the input, and return where. If `wanted` fails or is None, a new temporary file serves.
 
-    That is spared only for an input that fits in a command line of a report that will be read.
+    A small input needs no file, as the report holds it. But the report of a search that was
+    stopped may never be read, since the terminal may be gone.
     """
-    games = finding.smallest.games
     if wanted is not None:
         try:
-            try:
-                stopper.is_armed = is_stream(wanted)  # A pipe may wait for a reader for ever.
+            with shielded(not is_stream(wanted)):  # A pipe may wait for a reader for ever.
                 write_games(games, wanted)
-            finally:
-                stopper.is_armed = False
         except (OSError, KeyboardInterrupt) as error:
             report_failure(error)
         else:
             if not is_stream(wanted):  # A stream cannot give the input back.
                 return wanted
-    cut_short = finding.ending in (Ending.INTERRUPTED, Ending.BROKEN_OFF)
-    if _fits_in_a_line(games) and not cut_short:
+    if _fits_in_a_line(games) and not was_stopped:
         return None
     path = os.path.join(tempfile.gettempdir(), f"subtangle-failure-{os.urandom(6).hex()}.txt")
     try:
@@ -58,7 +51,7 @@ def direct_line(finding: Finding, saved: str | None) -> str | None:
         return None
     if sys.platform == "win32":  # cmd.exe has no short way to make a temporary folder.
         return (
-            f"{_join(program.command)} < {_join([saved])}" if saved and not program.folder else None
+            command_line([*program.command, "<", saved]) if saved and not program.folder else None
         )
 
     steps = ["d=$(mktemp -d)", *finding.build.recipe] if program.folder else []
@@ -80,7 +73,7 @@ def direct_line(finding: Finding, saved: str | None) -> str | None:
 
 def stress_line(arguments: list[str]) -> str:
     start = ["subtangle"] if shutil.which("subtangle") else [sys.executable, "-m", "subtangle"]
-    return _join([*start, "stress", *arguments])
+    return command_line([*start, "stress", *arguments])
 
 
 def _fits_in_a_line(games: list[Game]) -> bool:

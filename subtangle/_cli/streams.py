@@ -35,12 +35,16 @@ def _wait(readable: list[io.FileIO], writable: list[io.FileIO]) -> None:
     select.select(readable, writable, [])
 
 
+def name_of_input(path: str) -> str:
+    return "standard input" if path == "-" else path
+
+
 def open_input(path: str, encoding: str | None = None) -> "IO[bytes] | IO[str]":
     """A file, or standard input for "-", with its line ends as they are."""
     try:
         file = io.BufferedReader(_WaitingFile(0 if path == "-" else path, closefd=path != "-"))
     except OSError as error:
-        error.filename = "standard input" if path == "-" else path
+        error.filename = name_of_input(path)
         raise
     if file.isatty():
         from subtangle._cli.messages import is_terminal, say

@@ -3,10 +3,10 @@
 import os
 from argparse import ArgumentParser, ArgumentTypeError
 from contextlib import suppress
-from functools import partial
 
 from subtangle._cli import reproduce
 from subtangle._cli.console import output_console, progress_bar
+from subtangle._cli.folders import files_of
 from subtangle._cli.given import can_be_read_again, given_batches
 from subtangle._cli.messages import (
     BAD_USAGE,
@@ -22,22 +22,20 @@ from subtangle._cli.options import (
     add_max_size,
     add_seed,
     chosen_seed,
-    files_of,
     positive,
     refuse_to_overwrite,
 )
-from subtangle._cli.report import report_finding, report_pass
-from subtangle._cli.signals import Stopper, stopping_cleanly
+from subtangle._cli.report import report_finding, report_rounds
 from subtangle._files import check_writable
 from subtangle._limits import LIMITS
+from subtangle._signals import shielded
 from subtangle._stress.building import CompileError
-from subtangle._stress.investigation import investigate
-from subtangle._stress.languages import LANGUAGE_NAMES
+from subtangle._stress.languages import LANGUAGE_NAMES, language_of
 from subtangle._stress.program import MB, Allowance
-from subtangle._stress.schedule import schedule
-from subtangle._stress.search import Ending, Finding, Search
-from subtangle._stress.solution import prepare
-from subtangle._stress.workspace import open_workspace
+from subtangle._stress.request import Request
+from subtangle._stress.result import Result
+from subtangle._stress.solution import ONE_SOLUTION
+from subtangle._stress.stress import stress
 
 SUMMARY = "judge a solution as Codeforces would, and shrink what it fails"
 EXAMPLES = [
@@ -77,7 +75,7 @@ def main(parser: ArgumentParser, arguments: list[str]) -> int:
         type=_seconds,
         default=2.0,
         metavar="SECONDS",
-        help="of processor time for a run (default: 2)",
+        help="of CPU time for a run (default: 2)",
     )
     parser.add_argument(
         "--memory", type=positive, default=256, metavar="MB", help="at the peak (default: 256)"
@@ -106,8 +104,30 @@ def main(parser: ArgumentParser, arguments: list[str]) -> int:
         "shell runs",
     )
     options = parser.parse_args(arguments, Options())
-    with stopping_cleanly(ctrl_c_too=True) as stopper:
-        return _run(options, stopper)
+    # Otherwise the first of several scripts would be run, with the others as its arguments.
+    if (
+        "--" not in arguments
+        and len(options.command) > 1
+        and all(map(language_of, options.command))
+    ):
+        raise UsageError(ONE_SOLUTION)
+    try:
+        files = [file for path in options.inputs for file in files_of(path)]
+        request = _request(options, files)
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except (OSError, ValueError, MemoryError) as error:
+        return report_failure(error, BAD_USAGE)
+    with shielded():  # A failure that has been found is always saved and reported.
+        with progress_bar(lambda: options.rounds or sum(1 for _ in request.batches())) as tell:
+            result = stress(request, tell)
+        status = _status(result)
+        try:
+            _report(result, options, can_repeat=all(map(can_be_read_again, files)))
+        except OSError as error:
+            status_of_error = report_failure(error, status or BAD_USAGE)
+            return status if result.was_interrupted else status_of_error
+    return status
 
 
 def _seconds(text: str) -> float:
@@ -119,47 +139,22 @@ def _seconds(text: str) -> float:
     )
 
 
-def _run(options: Options, stopper: Stopper) -> int:
-    """Whatever stops the search, a failure that it has found is still saved and reported."""
-    search, status = None, BAD_USAGE
-    try:
-        files = [file for path in options.inputs for file in files_of(path)]
-        _check_paths(files, options)
-        given = given_batches(files, options.encoding, options.limits)
-        seed, limits = chosen_seed(options.seed), LIMITS[options.limits]
-        allowance = Allowance(options.timeout, options.memory * MB)
-        rounds = partial(schedule, given, limits, seed, options.max_size, options.rounds)
-        with open_workspace() as workspace:
-            try:
-                solution = prepare(options.command, workspace, allowance.memory, options.sanitize)
-                search = Search(workspace, solution, allowance)
-                with progress_bar(lambda: options.rounds or sum(1 for _ in rounds())) as bar:
-                    search.run(rounds(), bar.start_step)
-                    if search.finding:
-                        investigate(search, search.finding, limits, bar.describe)
-            finally:
-                stopper.is_armed = False  # From here on, no signal may break off the work.
-        if not search.finding:
-            with output_console() as console:
-                report_pass(console, search, seed)
-            return 0
-    except KeyboardInterrupt:
-        status = INTERRUPTED
-    except CompileError as error:
-        say(f"{error}:")
-        show_lines(error.message.splitlines()[:_COMPILER_LINES_SHOWN])
-    except (OSError, ValueError, MemoryError) as error:
-        status = report_failure(error, BAD_USAGE)
-
-    if not (search and search.finding):
-        return status
-    if status == INTERRUPTED:
-        search.finding.ending = Ending.INTERRUPTED
-    repeatable = all(map(can_be_read_again, files))
-    again = _arguments(options, seed, search.finding.round.number) if repeatable else None
-    # Saving comes first, because the terminal may be gone.
-    _report(search, search.finding, reproduce.keep(search.finding, options.save, stopper), again)
-    return INTERRUPTED if status == INTERRUPTED else _FAILED
+def _request(options: Options, files: list[str]) -> Request:
+    _check_paths(files, options)
+    name_them = len(files) > 1 or files != options.inputs  # The second means a folder.
+    given = given_batches(files, name_them, options.encoding, options.limits)
+    seed = chosen_seed(options.seed)
+    return Request(
+        options.command,
+        given,
+        LIMITS[options.limits],
+        seed,
+        options.max_size,
+        options.rounds,
+        Allowance(options.timeout, options.memory * MB),
+        options.sanitize,
+        same_options=reproduce.stress_line(_flags(options, seed, options.rounds, options.save)),
+    )
 
 
 def _check_paths(files: list[str], options: Options) -> None:
@@ -179,8 +174,8 @@ def _check_paths(files: list[str], options: Options) -> None:
         raise UsageError(f"{save}: --save cannot write there: {error.strerror}") from error
 
 
-def _arguments(options: Options, seed: int, rounds: int) -> list[str]:
-    """Those of a search that ends with the same failure."""
+def _flags(options: Options, seed: int, rounds: int | None, save: str | None = None) -> list[str]:
+    """The options written out again, up to the -- that the solution follows."""
     named = [
         ("limits", options.limits),
         ("seed", seed),
@@ -190,14 +185,35 @@ def _arguments(options: Options, seed: int, rounds: int) -> list[str]:
         ("memory", options.memory),
         *(("input", path) for path in options.inputs),
         ("encoding", options.encoding),
+        ("save", save),
     ]
     flags = [f"--{name}={value}" for name, value in named if value is not None]
-    if not options.sanitize:
-        flags.append("--no-sanitize")
-    return [*flags, "--", *options.command]
+    return [*flags, *([] if options.sanitize else ["--no-sanitize"]), "--"]
 
 
-def _report(search: Search, finding: Finding, saved: str | None, again: list[str] | None) -> None:
-    lines = [reproduce.direct_line(finding, saved), reproduce.stress_line(again) if again else None]
-    with output_console() as console:
-        report_finding(console, search, finding, saved, [line for line in lines if line])
+def _status(result: Result) -> int:
+    """This also names the error that stopped the test, if one did."""
+    error, status = result.stopped_by, 0
+    if result.was_interrupted:
+        return INTERRUPTED
+    if isinstance(error, CompileError):
+        say(f"{error}:")
+        show_lines(error.message.splitlines()[:_COMPILER_LINES_SHOWN])
+        return BAD_USAGE
+    if error:
+        status = report_failure(error, BAD_USAGE)
+    return _FAILED if result.finding else status
+
+
+def _report(result: Result, options: Options, can_repeat: bool) -> None:
+    if finding := result.finding:
+        # Saving comes first, because the terminal may be gone.
+        saved = reproduce.keep(finding.smallest.games, options.save, bool(result.stopped_by))
+        flags = _flags(options, result.request.seed, finding.round.number)
+        again = reproduce.stress_line([*flags, *options.command]) if can_repeat else None
+        lines = list(filter(None, [reproduce.direct_line(finding, saved), again]))
+        with output_console() as console:
+            report_finding(console, result, finding, saved, lines)
+    elif result.was_interrupted or not result.stopped_by:
+        with output_console() as console:
+            report_rounds(console, result)

@@ -2,9 +2,10 @@
 
 from argparse import ArgumentParser
 
+from subtangle._cli.folders import files_of
 from subtangle._cli.messages import BAD_INPUT, report_failure, say
-from subtangle._cli.options import add_limits, files_of
-from subtangle._cli.streams import open_input, open_output
+from subtangle._cli.options import add_limits
+from subtangle._cli.streams import name_of_input, open_input, open_output
 from subtangle._testdata.validate import validate
 from subtangle._text.errors import InputError
 from subtangle._wording import counted
@@ -40,14 +41,18 @@ def main(parser: ArgumentParser, arguments: list[str]) -> int:
     parse = parser.parse_args if "--" in arguments else parser.parse_intermixed_args
     options = parse(arguments, Options())
 
-    files, every_folder_has_some = [], True
-    for path in options.paths or ["-"]:
+    valid, invalid = EXIT_CODES[options.exit_codes] if options.exit_codes else _OWN_EXIT_CODES
+    paths, files, all_were_found = options.paths or ["-"], [], True
+    for path in paths:
         try:
             files += files_of(path)
         except OSError as error:
             report_failure(error)
-            every_folder_has_some = False
-    passed = sum(_is_valid(file, options.limits, name_it=len(files) > 1) for file in files)
+            all_were_found = False
+    name_them = len(files) > 1 or files != paths
+    passed = sum(_is_valid(file, options.limits, name_them) for file in files)
+    if not all_were_found:
+        return invalid
     verdict = f"valid under the {options.limits} limits"
     with open_output() as output:
         if len(files) > 1:
@@ -55,8 +60,7 @@ def main(parser: ArgumentParser, arguments: list[str]) -> int:
             output.write(f"{counted(len(files), 'file')}: {counts}\n".encode())
         elif passed:
             output.write(f"{verdict}\n".encode())
-    valid, invalid = EXIT_CODES[options.exit_codes] if options.exit_codes else _OWN_EXIT_CODES
-    return valid if every_folder_has_some and passed == len(files) else invalid
+    return valid if passed == len(files) else invalid
 
 
 def _is_valid(file: str, limits: str, name_it: bool) -> bool:
@@ -67,7 +71,7 @@ def _is_valid(file: str, limits: str, name_it: bool) -> bool:
     except (InputError, OSError) as error:
         if name_it:
             fault = getattr(error, "strerror", None) or error
-            say(f"{'standard input' if file == '-' else file}: {fault}")
+            say(f"{name_of_input(file)}: {fault}")
         else:
             report_failure(error)
         return False

@@ -5,6 +5,7 @@ import os
 import re
 import shlex
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -47,15 +48,21 @@ class Workshop:
     """One build, in a new folder under `scratch`."""
 
     def __init__(
-        self, source: Path, tool: Tool, memory: int, supervisor: Supervisor, scratch: Path
+        self,
+        source: Path,
+        find_tool: "Callable[[Workshop], Tool]",
+        memory: int,
+        supervisor: Supervisor,
+        scratch: Path,
     ) -> None:
-        self.source, self.tool, self.memory, self._supervisor = source, tool, memory, supervisor
+        self.source, self.memory, self._supervisor = source, memory, supervisor
         self.folder = Path(tempfile.mkdtemp(dir=scratch))
         self._no_input = self.folder.with_suffix(".in")
         self._no_input.touch()
         self._recipe: list[str] = []
         # Steps run in the user's folder at first, where the relative paths of their settings lead.
         self._place: str | None = None
+        self.tool = find_tool(self)
 
     def enter_folder(self) -> None:
         if self._place is None:

@@ -27,6 +27,7 @@ class Symptoms(NamedTuple):
     cause_first: str = ""  # the start of a report that names the cause before the callers
     dead_thread: str = ""  # an exception that ends its thread, but need not end the program
     full_heap: str = ""
+    heap_name: str = ""  # no pattern, but what a report calls that heap
     missing_file: str = ""
     noise: str = ""  # lines that the runtime always writes
 
@@ -59,8 +60,9 @@ class Diagnosis:
         return bool(self._find(self._symptoms.dead_thread))
 
     @property
-    def heap_was_full(self) -> bool:
-        return bool(self._find(self._symptoms.full_heap))
+    def full_heap(self) -> str:
+        """The name of the heap that ran out, if one did."""
+        return self._symptoms.heap_name if self._find(self._symptoms.full_heap) else ""
 
     @property
     def file_was_missing(self) -> bool:
@@ -76,7 +78,11 @@ class Diagnosis:
         place = re.search(rf"(?m)(?:^|[ /\\])({name}:[1-9]\d*)", self._from_line_of(report))
         return Fault(_SIGNALS.get(kind, kind), place[1] if place else None)
 
-    def telling_lines(self) -> list[str]:
+    @property
+    def stack_overflowed(self) -> bool:
+        return (fault := self.fault) is not None and fault.kind == "stack-overflow"
+
+    def key_lines(self) -> list[str]:
         """The first lines of a report that starts with its cause, or else the last lines."""
         if cause := self._sanitizer_report() or self._find(self._symptoms.cause_first):
             return self._from_line_of(cause).splitlines()[:_LINES_SHOWN]

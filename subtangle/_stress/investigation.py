@@ -1,77 +1,83 @@
-"""After a failure: see that it repeats, shrink it, and ask the sanitizers."""
+"""After a failure: see that it repeats, shrink it, and look for its cause."""
 
 from collections.abc import Callable
+from pathlib import Path
 
 from subtangle._game import Game
-from subtangle._limits import Limits
 from subtangle._stress.edits import count_numbers
-from subtangle._stress.judge import Input, Verdict, write_input
+from subtangle._stress.judge import Input, Trial, Verdict, write_input
 from subtangle._stress.program import Allowance
-from subtangle._stress.search import Ending, Failure, Finding, Search
+from subtangle._stress.request import Request
+from subtangle._stress.result import Ending, Failure, Finding
 from subtangle._stress.shrink import Shrinker
+from subtangle._stress.solution import Solution
 
 _SHRINK_SECONDS, _SHRINK_SECONDS_OVER_A_LIMIT, _SLOW_RUNS = 60, 7, 3.5
 _LAST_REPEATS = 8
-# A failure shrunk to the very limit would not repeat, so a smaller input must fail by this much.
-_TIME_MARGIN, _MEMORY_MARGIN = 1.5, 1.05
 
 
-def investigate(
-    search: Search, finding: Finding, limits: Limits, tell: Callable[[str], None]
-) -> None:
-    """`finding` is kept up to date, and `tell` hears of each smaller failure."""
-    if finding.ending == Ending.ANY_INPUT:
-        return
-    finding.ending = _shrink(search, finding, limits, tell)
-    solution = search.solution
-    is_plain = finding.build is solution.plain
-    if is_plain and solution.sanitized and (build := solution.sanitized.wait()):
-        given = _written(search, finding.smallest.games)
-        allowance = search.allowance_of(build, given)
-        if finding.first.trial.verdict.is_over_a_limit:  # It may never end under sanitizers either.
-            allowance = allowance._replace(seconds=search.allowance.seconds)
-        finding.sanitized = search.judge(build, given, allowance)
+class Investigation:
+    """`finding` is always up to date, so whatever stops `run` loses nothing."""
 
+    def __init__(
+        self, finding: Finding, solution: Solution, request: Request, folder: Path
+    ) -> None:
+        self.finding, self._request, self._path = finding, request, folder / "candidate.in"
+        self._verdict, self._sanitized = finding.first.trial.verdict, solution.sanitized
+        self._run: Callable[[Input, Allowance], Trial] = solution.plain.run
+        if self._sanitized and finding.build is not solution.plain.build:
+            self._run, self._sanitized = self._sanitized.run, None
 
-def seconds_to_shrink(verdict: Verdict, time_limit: float) -> float:
-    """Every run over a limit is slow, and the size is the clue anyway. So that gets only a few."""
-    if verdict == Verdict.TIME_OUT:
-        return max(_SHRINK_SECONDS_OVER_A_LIMIT, _SLOW_RUNS * time_limit)
-    return _SHRINK_SECONDS_OVER_A_LIMIT if verdict.is_over_a_limit else _SHRINK_SECONDS
+    def run(self, tell: Callable[[str], None]) -> None:
+        if self.finding.ending == Ending.ANY_INPUT:
+            return
+        if self.finding.ending == Ending.UNSTARTED:
+            self._shrink(tell)
+        games, trial = self.finding.smallest
+        if len(games) > 1 and trial.wrong_cases() and self.finding.ending != Ending.FLAKY:
+            is_right = self._judge([games[trial.wrong_cases()[0]]]).verdict == Verdict.PASSED
+            self.finding = self.finding._replace(is_right_alone=is_right)
+        if self._sanitized and self._sanitized.wait():
+            is_patient = not self._verdict.is_over_a_limit  # It may never end there either.
+            given = write_input(games, self._path)
+            there = self._sanitized.run(given, self._request.allowance, is_patient)
+            self.finding = self.finding._replace(sanitized=there)
 
+    def _shrink(self, tell: Callable[[str], None]) -> None:
+        (games, trial), limit = self.finding.first, self._request.allowance
+        seconds, needed = float(_SHRINK_SECONDS), limit
+        if self._verdict.is_over_a_limit:  # Each such run is slow, and the size is the clue anyway.
+            slow_runs = _SLOW_RUNS * limit.seconds if self._verdict == Verdict.TIME_OUT else 0
+            seconds = max(_SHRINK_SECONDS_OVER_A_LIMIT, slow_runs)
+            # An input that only just fails might pass next time, so a smaller one needs a margin.
+            if not trial.outcome.idle:
+                needed = Allowance(limit.seconds * 1.5, limit.memory * 105 // 100)
 
-def _shrink(
-    search: Search, finding: Finding, limits: Limits, tell: Callable[[str], None]
-) -> Ending:
-    build, verdict = finding.build, finding.first.trial.verdict
+        def attempt(games: list[Game]) -> list[int] | None:
+            trial = self._judge(games, needed)
+            if not trial.verdict.is_like(self._verdict):
+                return None
+            self.finding = self.finding._replace(smallest=Failure(games, trial))
+            tell(f"shrinking: {count_numbers(games):,} numbers")
+            return trial.wrong_cases()
 
-    def attempt(games: list[Game]) -> list[int] | None:
-        given = _written(search, games)
-        allowance = search.allowance_of(build, given)
-        if verdict.is_over_a_limit and not finding.first.trial.outcome.idle:
-            time_limit, memory = allowance
-            allowance = Allowance(time_limit * _TIME_MARGIN, int(memory * _MEMORY_MARGIN))
-        trial = search.judge(build, given, allowance)
-        if not trial.verdict.is_like(verdict):
-            return None
-        finding.smallest = Failure(games, trial)
-        tell(f"shrinking: {count_numbers(games):,} numbers")
-        return trial.wrong_cases()
+        self._end_as(Ending.UNFINISHED)
+        if self.finding.has_repeated or self._repeats(1):
+            finished = Shrinker(games, trial.wrong_cases(), attempt, self._request.limits).shrink(
+                seconds
+            )
+            self._end_as(Ending.FIXED_POINT if finished else Ending.OUT_OF_TIME)
+            if self._repeats(1 if self._verdict.is_over_a_limit else _LAST_REPEATS):
+                return
+        self._end_as(Ending.FLAKY)
 
-    def repeats(times: int) -> bool:
-        given = _written(search, finding.smallest.games)
-        allowance = search.allowance_of(build, given)
-        trials = (search.judge(build, given, allowance) for _ in range(times))
-        return all(trial.verdict.is_like(verdict) for trial in trials)
+    def _repeats(self, times: int) -> bool:
+        given = write_input(self.finding.smallest.games, self._path)
+        trials = (self._run(given, self._request.allowance) for _ in range(times))
+        return all(trial.verdict.is_like(self._verdict) for trial in trials)
 
-    if not (finding.has_repeated or repeats(1)):
-        return Ending.FLAKY
-    (games, trial), seconds = finding.first, seconds_to_shrink(verdict, search.allowance.seconds)
-    finished = Shrinker(games, trial.wrong_cases(), attempt, limits).shrink(seconds)
-    if not repeats(1 if verdict.is_over_a_limit else _LAST_REPEATS):
-        return Ending.FLAKY
-    return Ending.FIXED_POINT if finished else Ending.OUT_OF_TIME
+    def _judge(self, games: list[Game], allowance: Allowance | None = None) -> Trial:
+        return self._run(write_input(games, self._path), allowance or self._request.allowance)
 
-
-def _written(search: Search, games: list[Game]) -> Input:
-    return write_input(games, search.workspace.folder / "candidate.in")
+    def _end_as(self, ending: Ending) -> None:
+        self.finding = self.finding._replace(ending=ending)

@@ -1,14 +1,19 @@
 """An input as a file with its answers, and the verdict of one run on it."""
 
 import codecs
+import os
+import shutil
+from contextlib import suppress
 from enum import StrEnum
 from pathlib import Path
 from typing import NamedTuple
 
 from subtangle._game import Game
 from subtangle._solver.solve import solve
+from subtangle._stress.building import Build
 from subtangle._stress.diagnosis import Diagnosis, Symptoms
-from subtangle._stress.program import MOST_OUTPUT, Allowance, Outcome, Program
+from subtangle._stress.languages import language_of
+from subtangle._stress.program import MOST_OUTPUT, Allowance, Outcome
 from subtangle._stress.supervisor_client import Supervisor
 from subtangle._text.games import write_games
 
@@ -37,11 +42,16 @@ class Input(NamedTuple):
     path: Path
     expected: list[bytes]
 
+    def delete(self) -> None:
+        with suppress(OSError):  # Windows refuses while a process, or a virus scanner, has it open.
+            self.path.unlink()
+
 
 class Trial(NamedTuple):
     verdict: Verdict
     expected: list[bytes]
     outcome: Outcome
+    diagnosis: Diagnosis
 
     def wrong_cases(self) -> list[int]:
         """Their indices, where the verdict lets one tell."""
@@ -57,14 +67,34 @@ def write_input(games: list[Game], path: Path) -> Input:
     return Input(path, [solve(*game).encode() for game in games])
 
 
-def judge(
-    supervisor: Supervisor, program: Program, symptoms: Symptoms, given: Input, allowance: Allowance
-) -> Trial:
-    outcome = supervisor.run(program, given.path, allowance)
-    if len(outcome.output) <= MOST_OUTPUT:  # The judge's checker, testlib, skips this mark too.
-        outcome = outcome._replace(output=outcome.output.removeprefix(codecs.BOM_UTF8))
-    diagnosis = Diagnosis(outcome.errors, symptoms)
-    return Trial(_verdict(given.expected, outcome, diagnosis, allowance), given.expected, outcome)
+class Judge:
+    """Runs one build. `source` lets a sanitizer's report be traced to the user's own line."""
+
+    def __init__(
+        self, supervisor: Supervisor, build: Build, symptoms: Symptoms, source: Path | None = None
+    ) -> None:
+        self.build, self._supervisor = build, supervisor
+        self._symptoms, self._source = symptoms, source
+        name, *arguments = build.program.command
+        files = list(filter(language_of, arguments))
+        if build.program.folder is None:
+            files.append(shutil.which(name) or name)
+        self._written = {file: _last_written(file) for file in files if os.path.isfile(file)}
+
+    def run(self, given: Input, allowance: Allowance) -> Trial:
+        outcome = self._supervisor.run(self.build.program, given.path, allowance)
+        for file, written in self._written.items():
+            if _last_written(file) != written:  # The verdict would be about another program.
+                raise OSError(f"{file} changed while it was being tested")
+        if len(outcome.output) <= MOST_OUTPUT:  # The judge's checker, testlib, skips this mark too.
+            outcome = outcome._replace(output=outcome.output.removeprefix(codecs.BOM_UTF8))
+        diagnosis = Diagnosis(outcome.errors, self._symptoms, self._source)
+        verdict = _verdict(given.expected, outcome, diagnosis, allowance)
+        return Trial(verdict, given.expected, outcome, diagnosis)
+
+
+def _last_written(file: str) -> int | None:
+    return os.stat(file).st_mtime_ns if os.path.exists(file) else None
 
 
 def _verdict(
@@ -80,7 +110,7 @@ def _verdict(
         return Verdict.TOO_MUCH_OUTPUT
     if went_wrong and diagnosis.fault:
         return Verdict.UNDEFINED_BEHAVIOUR
-    if outcome.peak > allowance.memory or (went_wrong and diagnosis.heap_was_full):
+    if outcome.peak > allowance.memory or (went_wrong and diagnosis.full_heap):
         return Verdict.TOO_MUCH_MEMORY
     if outcome.status is None or outcome.seconds > allowance.seconds:
         return Verdict.TIME_OUT

@@ -1,6 +1,7 @@
 """A program, its allowance, and the outcome of a run. The supervisor imports this: no NumPy."""
 
 import os
+import shlex
 import subprocess
 import sys
 from typing import IO, Any, NamedTuple
@@ -8,6 +9,8 @@ from typing import IO, Any, NamedTuple
 MB = 1 << 20  # as Codeforces counts it
 MOST_OUTPUT = MB
 JUDGE_STACK = 256 * MB
+
+command_line = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
 
 
 def allowed_stack(wanted: int) -> int:
@@ -46,16 +49,20 @@ class Allowance(NamedTuple):
 
 
 class Outcome(NamedTuple):
-    status: int | None  # None if it had to be stopped
-    output: bytes  # longer than MOST_OUTPUT if it was stopped for that
-    errors: bytes  # the end of its standard error
-    processor: float  # seconds, of all its threads and processes
-    wall: float
-    idle: bool  # whether it was stopped for waiting without working
-    peak: int  # the resident bytes of its largest process, or 0 if too few to measure
-    read_input: bool
+    status: int | None = 0  # None if it had to be stopped
+    output: bytes = b""  # longer than MOST_OUTPUT if it was stopped for that
+    errors: bytes = b""  # the end of its standard error
+    processor: float = 0  # CPU seconds, of all its threads and processes
+    wall: float = 0
+    asleep: float = 0  # seconds in which it was seen to wait for something other than a CPU
+    idle: bool = False  # whether it was stopped for that
+    peak: int = 0  # the resident bytes of its largest process, or 0 if too few to measure
+    read_input: bool = True
 
     @property
     def seconds(self) -> float:
-        """What it is charged. A busy machine adds wall time, and helper threads processor time."""
+        """The time that counts. A busy machine adds clock time, and helper threads add CPU time."""
         return min(self.processor, self.wall)
+
+    def is_far_below(self, seconds: float) -> bool:
+        return seconds > 1.5 * self.seconds + 0.25

@@ -20,6 +20,7 @@ _SERVE = (
     "import sys; scratch, *sys.path[:] = sys.argv[1:]; import subtangle; del sys.path[0]; "
     "import subtangle._stress.supervisor_server as server; server.serve(scratch)"
 )
+_SECONDS_TO_CLEAN_UP = 5
 
 
 class Supervisor:
@@ -27,17 +28,14 @@ class Supervisor:
 
     def __init__(self, scratch: Path) -> None:
         self._scratch = scratch
+        self._running: int | None = None  # the process group of the program that it is running
         # It is kept from the terminal's signals, so that it lives to clean up.
-        if sys.platform == "win32":
-            flags = subprocess.CREATE_NEW_PROCESS_GROUP
-        else:
-            flags = 0
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-c", _SERVE, scratch, Path(__file__).parents[2], *sys.path],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             start_new_session=True,
-            creationflags=flags,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
         assert self._process.stdin is not None
         assert self._process.stdout is not None
@@ -45,18 +43,14 @@ class Supervisor:
 
     def run(self, program: Program, source: Path, allowance: Allowance) -> Outcome:
         """Standard input is a real file, because solutions may seek in it or map it."""
-        reply: int | Outcome | OSError | None = None
         try:
             self._requests.write(pickle.dumps((program, os.fspath(source), allowance)))
             self._requests.flush()
-            reply = pickle.load(self._replies)
-            if isinstance(reply, int):  # It has started, and this is its process group.
-                reply = pickle.load(self._replies)
+            while isinstance(reply := pickle.load(self._replies), int):
+                self._running = reply
         except (OSError, EOFError) as error:
-            if isinstance(reply, int) and sys.platform != "win32":  # There its job ends it.
-                with suppress(OSError):
-                    os.killpg(reply, signal.SIGKILL)
             raise OSError("the process that supervises the solution was ended") from error
+        self._running = None
         if isinstance(reply, OSError):
             raise OSError(self._why_not_started(program, reply)) from reply
         assert isinstance(reply, Outcome)
@@ -68,9 +62,15 @@ class Supervisor:
             self._requests.close()
 
     def close(self) -> None:
-        self.stop()
+        """After `stop`."""
+        with suppress(subprocess.TimeoutExpired):  # It may be frozen.
+            self._process.wait(_SECONDS_TO_CLEAN_UP)
+        self._process.kill()
+        # If it was killed, it has not ended its program. On Windows the program's job does that.
+        if self._process.wait() and self._running and sys.platform != "win32":
+            with suppress(OSError):
+                os.killpg(self._running, signal.SIGKILL)
         self._replies.close()
-        self._process.wait()
 
     def _why_not_started(self, program: Program, error: OSError) -> str:
         is_ours = program.folder and program.command[0].startswith("./")

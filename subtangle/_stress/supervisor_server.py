@@ -9,7 +9,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from queue import SimpleQueue
-from threading import Event, Thread
+from threading import Event, Thread, stack_size
 from typing import IO
 
 import psutil
@@ -50,6 +50,7 @@ def serve(scratch: str) -> None:
 
     # `pkill python` reaches both processes. This one must stay until the other lets it go.
     signal.signal(signal.SIGTERM, lambda *_: None)
+    stack_size(8 * MB)  # The default follows `ulimit -s`, which may be more than the machine has.
     Thread(target=listen).start()
     with suppress(OSError), open(1, "wb") as replies:
 
@@ -59,7 +60,9 @@ def serve(scratch: str) -> None:
 
         while request := requests.get():
             try:
-                reply(_run(*request, abandoned, on_start=reply))
+                outcome = _run(*request, abandoned, on_start=reply)
+                if not abandoned.is_set():  # A run that we cut short would look like a time-out.
+                    reply(outcome)
             except OSError as error:
                 reply(error)
     shutil.rmtree(scratch, ignore_errors=True)
@@ -100,7 +103,7 @@ def _run(
         # /dev/stdin does not, but sets the time of access.
         read_input = source.tell() > 0 or os.fstat(source.fileno()).st_atime_ns != accessed
     status = child.process.returncode if finished else None
-    usage = child.processor, wall, watch.is_idle, child.peak
+    usage = child.processor, wall, watch.asleep, watch.is_idle, child.peak
     return Outcome(status, bytes(output), bytes(errors), *usage, read_input)
 
 
@@ -109,7 +112,7 @@ class _Watch:
 
     def __init__(self, child: Child, allowance: Allowance) -> None:
         self._child, self._allowance, self._started = child, allowance, time.monotonic()
-        self._checked = self._last_worked = self._idle_seconds = self._next_listing = 0.0
+        self._checked = self._last_worked = self.asleep = self._next_listing = 0.0
         self._processes: list[psutil.Process] = []
         with suppress(psutil.Error):  # It may have ended already.
             self._processes = [psutil.Process(child.process.pid)]
@@ -129,9 +132,9 @@ class _Watch:
         if child.processor > used_before:
             self._last_worked = now
         elif now - self._last_worked > _LONGEST_WAIT_FOR_A_CORE:
-            self._idle_seconds += 0 if child.is_ready(self._processes) else now - self._checked
+            self.asleep += 0 if child.is_ready(self._processes) else now - self._checked
         self._checked = now
-        self.is_idle = self._idle_seconds > _IDLE_ALLOWANCE * seconds
+        self.is_idle = self.asleep > _IDLE_ALLOWANCE * seconds
         is_late = min(child.processor, now) > seconds
         return self.is_idle or is_late or child.peak > memory + _MEMORY_OVERRUN
 

@@ -4,7 +4,7 @@ import errno
 import tempfile
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 
 from subtangle._stress.supervisor_client import Supervisor
@@ -31,14 +31,14 @@ class Workspace:
             thread.submit(lambda: None).result()
 
     def close(self) -> None:
-        with ExitStack() as last_first:
-            for supervisor in self._supervisors:
-                last_first.callback(supervisor.close)
-            for thread in (self.input_maker, self.sanitizer):
-                thread.shutdown(wait=False, cancel_futures=True)
-                last_first.callback(thread.shutdown)
-            for supervisor in self._supervisors:
-                supervisor.stop()
+        for thread in (self.input_maker, self.sanitizer):
+            thread.shutdown(wait=False, cancel_futures=True)
+        for supervisor in self._supervisors:  # All stop first, since each removes the folder.
+            supervisor.stop()
+        for supervisor in self._supervisors:
+            supervisor.close()
+        for thread in (self.input_maker, self.sanitizer):
+            thread.shutdown()
 
 
 @contextmanager

@@ -52,10 +52,6 @@ class Dice:
         throws = np.frombuffer(self._bytes(math.prod(shape)), np.uint8).reshape(shape)
         return throws <= 256 * times // out_of - 1
 
-    def afresh(self) -> "Dice":
-        """Dice that repeat these from the start."""
-        return Dice(self._seed)
-
     def _bytes(self, count: int) -> bytes:
         self._throws += 1
         return hashlib.shake_128(f"{self._seed}/{self._throws}".encode()).digest(count)

@@ -53,13 +53,13 @@ def seeded_batches(
 class _Plan:
     def __init__(self, limits: Limits, seed: object, side: int) -> None:
         self._limits, self._side = limits, side
-        self._dice = (Dice((seed, number)) for number in count())
+        self._seeds = ((seed, number) for number in count())
         self._winners = cycle(Player)  # for inputs of one case
 
     def small(self, passes: int) -> Iterator[Batch]:
         for sides in ((3, 4, 5, 6, 8), (12, 20, 40)):
             for side in sorted({min(side, self._side) for side in sides}) * passes:
-                yield self._batch("mix", side, full=False)
+                yield self._batch("mix", side, full=False, family=MIX)
             if max(sides) >= self._side:
                 break
         yield self._batch("many", 4, self._limits.cases, full=False)
@@ -68,13 +68,13 @@ class _Plan:
         """Boards just past 2^8 or 2^16 cells or 2^8 turns, so that such a failure starts small."""
         yield self._batch("extreme", 20)
         yield self._batch("thin", self._side, cases=60)
-        yield self._batch("mix", 100)
+        yield self._batch("mix", 100, family=MIX)
         yield self._batch("extreme", 300)
         yield self._batch("chain", 300)
         yield self._batch("repeats", 300)
 
     def leftovers(self) -> Iterator[Batch]:
-        limits, side, dice = self._limits, self._side, next(self._dice)
+        limits, side, dice = self._limits, self._side, Dice(next(self._seeds))
         if side < leftovers.LEAST_SIDE:
             return
         lengths = [side, *(length for length in (1024, 256, 128, 64) if length < side)]
@@ -132,15 +132,14 @@ class _Plan:
     ) -> Batch:
         """By default, of the family called `name`, with as many cases as fit at that side."""
         # The games against slow solutions have inputs of their own.
-        family = family or (MIX if name == "mix" else FAMILIES[name])._replace(against_slow=None)
+        family = family or FAMILIES[name]._replace(against_slow=None)
         limits, side = self._limits, min(side, self._side)
         cases = cases or max(1, min(limits.total_length // side, limits.total_cells // side**2))
         if cases == 1:
             winner = winner or next(self._winners)
-        dice = next(self._dice)
+        seed = next(self._seeds)
         return Batch(
-            f"{name}-{side}",
-            lambda: build(dice.afresh(), limits, family, cases, side, full, winner),
+            f"{name}-{side}", lambda: build(Dice(seed), limits, family, cases, side, full, winner)
         )
 
 

@@ -28,15 +28,15 @@ def suite_batches(limits: Limits, seed: int) -> list[Batch]:
 
 
 def write_suite(
-    folder: Path, batches: list[Batch], layout: str, tell: Callable[[str], None]
+    folder: Path, batches: list[Batch], layout: str, tell: Callable[[int, str], None]
 ) -> None:
-    """Fill a new or empty folder, and `tell` each input's name. A failure takes it all back."""
+    """Fill a new or empty folder, and `tell` the progress. A failure takes it all back."""
     if folder.exists() and any(folder.iterdir()):
         raise OSError(errno.ENOTEMPTY, "the folder is not empty; name a new one", str(folder))
     samples_folder, others_folder, answers_suffix = LAYOUTS[layout]
     with ExitStack() as undo:
         for number, batch in enumerate(batches, 1):
-            tell(batch.name)
+            tell(number - 1, batch.name)
             games = batch.games()
             answers = "".join(f"{solve(*game)}\n" for game in games).encode()
             inner = samples_folder if batch.name == "samples" else others_folder

@@ -186,3 +186,8 @@ def test_moves_are_counted_without_listing_them(shape):
     tracemalloc.stop()
     assert "3,000,000 legal moves and 3,000,000 winning moves" in text
     assert peak < position.matrix.nbytes / 2
+
+
+def test_no_columns_mean_the_usual_width(command):
+    narrow, usual = (command("explain", text=SAMPLE_TEXT, env={"COLUMNS": n}) for n in ("0", "80"))
+    assert (narrow.returncode, narrow.out) == (0, usual.out)

@@ -2,6 +2,7 @@
 
 import errno
 import os
+import re
 import sys
 from types import SimpleNamespace
 
@@ -32,24 +33,27 @@ def test_freopen(stress_source, smallest):
 
 @linux_only
 @needs("gcc")
-def test_a_stack_overflow_under_a_low_hard_limit(stress_source, smallest):
+@pytest.mark.usefixtures("sanitizers")
+@pytest.mark.parametrize(
+    ("statement", "hints"),
+    [
+        ("char line[50000000]; fgets(line, 9, stdin);", (True, False)),
+        ("int *volatile none = 0; *none = 1;", (False, True)),
+    ],
+)
+def test_a_crash_under_a_low_hard_limit_on_the_stack(stress_source, smallest, statement, hints):
     import resource
 
     code = f"""#include <stdio.h>
-        int main(void) {{
-            char line[50000000];
-            #ifndef ONLINE_JUDGE
-            {REDIRECT}
-            #endif
-            puts(fgets(line, 9, stdin) ? "T" : "N");
-        }}"""
+        int main(int count, char **words) {{ {statement} if (count) {REDIRECT} }}"""
     out = stress_source(
         "a.c",
         code,
         *smallest,
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_STACK, (8 << 20, 8 << 20)),
     ).out
-    assert ("a stack of only 8 MB" in out, "freopen" in out) == (True, False)
+    assert "never read standard input" in out
+    assert ("a stack of only 8 MB" in out, "it calls freopen" in out) == hints
 
 
 @pytest.mark.parametrize(("name", "hinted"), [("e2.py", False), ("2005E1.py", True)])
@@ -59,8 +63,39 @@ def test_a_slow_source_hears_of_pypy_and_only_by_its_name_of_e1(
     (tmp_path / "in.txt").write_text("1 1 1 8 8" + " 8" * 8)
     code = f"{PYTHON}\nheld = b'x' * (sequence == ['8']) * (60 << 20)"
     out = stress_source(name, code, "--input=in.txt", "--memory=50").out
-    assert "try subtangle stress -- pypy3 " in out
+    assert re.search("try subtangle stress .* -- pypy3 ", out)
     assert ("add --limits easy" in out) == hinted
+
+
+def test_advice_keeps_the_users_options(stress_source, smallest):
+    options = "--limits=easy", "--memory=50", "--max-size=9", "--save=found.txt", *smallest
+    out = stress_source("a.py", "held = b'x' * (60 << 20)", *options).out
+    advised = re.search("try subtangle stress (.*) -- pypy3 ", out)[1].split()
+    assert sorted(advised) == sorted([*options, "--seed=1", "--timeout=20"])
+
+
+LEAVES_STATE = PYTHON.replace("    frontier = [0] * (len(sequence) + 1)\n", "").replace(
+    "for _ in range(int(input())):", "frontier = [0] * 2000\nfor _ in range(int(input())):"
+)
+WRONG_AMONG_OTHERS = "t = int(input()); print('T' if t == 1 else 'N' + ' T' * (t - 1))"
+
+
+@pytest.mark.parametrize(
+    ("code", "text", "hint"),
+    [
+        (
+            LEAVES_STATE,
+            "2 1 1 1 1 1 1 1 2 1 2 2",
+            "Case 2 is right on its own, so something is left",
+        ),
+        (WRONG_AMONG_OTHERS, "2" + " 1" * 10, "Case 1 is right on its own, so the cases after it"),
+    ],
+    ids=["state", "later cases"],
+)
+def test_a_case_that_is_right_on_its_own(stress_source, tmp_path, code, text, hint):
+    (tmp_path / "in.txt").write_text(text)
+    out = stress_source("a.py", code, "--input=in.txt").out
+    assert (out[:12], hint in out, "Why:" in out) == ("Wrong answer", True, False)
 
 
 def test_a_failure_far_past_e1s_limits_says_nothing_of_e1(stress_source, tmp_path):

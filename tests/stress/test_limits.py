@@ -9,9 +9,9 @@ import sys
 import pytest
 from helpers import TOP, linux_only, needs, posix_only, python, right_after
 
-from subtangle._stress.investigation import seconds_to_shrink
-from subtangle._stress.judge import Verdict
 from subtangle._stress.languages.static_size import static_size
+from subtangle._stress.program import Allowance, Program
+from subtangle._stress.workspace import open_workspace
 
 is_wine = sys.platform == "win32" and hasattr(ctypes.WinDLL("ntdll"), "wine_get_version")
 not_wine = pytest.mark.skipif(
@@ -22,24 +22,38 @@ WORK = "import time\nwhile time.process_time() < {}: pass"
 COUNT_RUNS = "open('runs', 'a').write('x'); run = os.path.getsize('runs')"
 
 
-@linux_only
-def test_a_busy_machine_makes_no_time_out(stress, smallest):
-    def on_one_core():
-        os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
+@pytest.fixture
+def on_a_busy_core():
+    """A first line for a solution, which moves it to a core with seven busy processes."""
+    pinned = f"import os; os.sched_setaffinity(0, [{min(os.sched_getaffinity(0))}])\n"
+    spin = [sys.executable, "-S", "-c", pinned + WORK.format(20)]
+    busy = [subprocess.Popen(spin, start_new_session=True) for _ in range(7)]
+    yield pinned
+    for process in busy:
+        process.kill()
+        process.wait()
 
-    spin = [sys.executable, "-S", "-c", WORK.format(20)]
-    busy = [
-        subprocess.Popen(spin, start_new_session=True, preexec_fn=on_one_core) for _ in range(7)
-    ]
-    try:
-        pinned = f"import os; os.sched_setaffinity(0, [{min(os.sched_getaffinity(0))}])\n"
-        out = stress(right_after(pinned + WORK.format(0.3)), *smallest, "--timeout=0.6").out
-    finally:
-        for process in busy:
-            process.kill()
-            process.wait()
+
+@linux_only
+def test_a_busy_machine_makes_no_time_out(stress, smallest, on_a_busy_core):
+    out = stress(right_after(on_a_busy_core + WORK.format(0.3)), *smallest, "--timeout=0.6").out
     assert out.startswith("Passed")
     assert float(re.search(r"s of processor time, and (\S+) s by the clock", out)[1]) > 0.6
+
+
+@linux_only
+def test_a_time_out_on_a_busy_machine_says_so(stress, smallest, on_a_busy_core):
+    out = stress(right_after(on_a_busy_core + WORK.format(9)), *smallest, "--timeout=0.15").out
+    assert (out[:8], "The machine was busy" in out) == ("Time-out", True)
+
+
+@not_wine
+def test_the_time_that_a_program_sleeps_is_known(tmp_path):
+    (tmp_path / "in").write_text("1")
+    with open_workspace() as workspace:
+        program = Program(python("time.sleep(1.5)"), {})
+        outcome = workspace.supervisor.run(program, tmp_path / "in", Allowance(60, 2**30))
+    assert 0.5 < outcome.asleep < outcome.wall
 
 
 @not_wine
@@ -55,16 +69,18 @@ def test_the_work_of_a_child_counts(stress, smallest):
 
 
 @not_wine
-def test_waiting_is_a_time_out_of_its_own_kind(stress, smallest):
-    out = stress(python("time.sleep(100)"), *smallest, "--timeout=0.5").out
+def test_waiting_is_a_time_out_of_its_own_kind(stress_source, smallest):
+    out = stress_source("a.py", "import time; time.sleep(100)", *smallest, "--timeout=0.5").out
     assert re.match(r"Time-out \(stopped for being idle: .* by the clock; the limit is 0.5 s", out)
-    assert "PyPy" not in out
+    assert ("PyPy" in out, "busy" in out) == (False, False)
 
 
 @not_wine
-def test_a_run_near_the_limit_is_repeated_before_it_is_reported(stress, smallest, tmp_path):
+def test_a_time_out_is_repeated_before_it_is_reported(stress, smallest, tmp_path):
     code = f"import os; {COUNT_RUNS}\n{WORK.format('(2 if run == 1 else 0.2)')}"
-    assert stress(right_after(code), *smallest, "--timeout=1").out.startswith("Passed")
+    assert stress(right_after(code), *smallest, "--timeout=1").out.endswith(
+        "One of two runs was over the time limit in round 1 (your input).\n"
+    )
     assert (tmp_path / "runs").read_text() == "xx"
 
 
@@ -79,11 +95,6 @@ def test_one_limit_and_then_the_other_is_not_flaky(stress, smallest):
     code = f"{COUNT_RUNS}; held = b'x' * (run % 2 * 60 << 20)\nwhile not held: pass"
     out = stress(python(code), *smallest, "--timeout=0.5", "--memory=50").out
     assert (out[:15], "no smaller input was found" in out) == ("Too much memory", True)
-
-
-@pytest.mark.parametrize(("timeout", "least"), [(2, 7), (7, 20)])
-def test_a_time_out_gets_time_for_shrinking(timeout, least):
-    assert seconds_to_shrink(Verdict.TIME_OUT, timeout) >= least
 
 
 @needs("gcc")

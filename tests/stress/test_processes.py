@@ -119,6 +119,31 @@ def test_closing_the_terminal_saves_the_failure(start, tmp_path, temporary_folde
     assert_ended([pid])
 
 
+@posix_only
+def test_ctrl_c_says_how_many_rounds_passed(start, tmp_path):
+    stuck = "open('pid', 'w').write('1'); time.sleep(100)"
+    code = f"import os, time; open('runs', 'a').write('x')\nif os.path.getsize('runs') > 2: {stuck}"
+    with start(right_after(code), "--seed=1", "--") as process:
+        written(tmp_path / "pid")
+        process.send_signal(signal.SIGINT)
+        assert process.stdout.readline() == b"Interrupted after passing 2 rounds (seed 1).\n"
+    assert process.returncode == 130
+
+
+@posix_only
+def test_a_frozen_supervisor_does_not_keep_stress_alive(start, tmp_path, temporary_folder):
+    stuck = python(f"{spawning('')}; open('pid', 'w').write(str(os.getpid())); time.sleep(100)")
+    with start(stuck, "--") as process:
+        solution = psutil.Process(int(written(tmp_path / "pid")))
+        supervisor = next(each for each in solution.parents() if "serve(" in str(each.cmdline()))
+        started = [supervisor, solution, *solution.children()]
+        supervisor.suspend()
+        process.terminate()
+    assert process.returncode == 130
+    assert_ends(started)
+    assert os.listdir(temporary_folder["TMPDIR"]) == []
+
+
 def test_nothing_survives_a_kill(start, tmp_path, temporary_folder):
     with start(STUCK_WHEN_SHRUNK, "--") as process:
         written(tmp_path / "pid")

@@ -121,7 +121,9 @@ def test_a_bump_allocator_is_no_fault(stress_source):
 @sanitizers
 def test_a_plain_failure_comes_before_an_earlier_sanitized_one(stress_source):
     code = CPP.replace("puts(", "volatile int sum = l + 2147483647; if (l == 9) return 3; puts(")
-    assert stress_source("a.cpp", code).out.startswith("Crash (exit status 3) in round 2")
+    out = stress_source("a.cpp", code).out
+    assert out.startswith("Crash (exit status 3) in round 2")
+    assert "sanitized build failed earlier, in round 1 (samples): signed integer overflow" in out
 
 
 @pytest.mark.parametrize(

@@ -10,9 +10,10 @@ from wrong.catalogue import CATALOGUE, COMPILER, compile_solutions
 
 from subtangle import Game, generate, read_games, solve, validate
 from subtangle._limits import LIMITS
+from subtangle._stress.building import Build
 from subtangle._stress.diagnosis import Symptoms
 from subtangle._stress.edits import count_numbers
-from subtangle._stress.judge import Verdict, judge, write_input
+from subtangle._stress.judge import Judge, Verdict, write_input
 from subtangle._stress.program import Allowance, Program
 from subtangle._stress.shrink import Shrinker
 from subtangle._stress.workspace import open_workspace
@@ -33,8 +34,8 @@ def solutions(tmp_path_factory):
 def fails(solutions):
     def run(name, games):
         given, program = write_input(games, workspace.folder / "in"), Program([solutions, name], {})
-        trial = judge(workspace.supervisor, program, Symptoms(), given, Allowance(60, 2**30))
-        return trial.verdict != Verdict.PASSED
+        judge = Judge(workspace.supervisor, Build(program), Symptoms())
+        return judge.run(given, Allowance(60, 2**30)).verdict != Verdict.PASSED
 
     with open_workspace() as workspace:
         yield run

@@ -1,6 +1,7 @@
 """`subtangle stress -- COMMAND`: its verdicts, its report and its inputs."""
 
 import re
+import signal
 import sys
 from pathlib import Path
 
@@ -179,6 +180,8 @@ def test_every_input_is_a_round(stress, tmp_path):
     ("solution", "options", "message"),
     [
         (["python3 solution.py"], "", "python3 solution.py: there is no such file"),
+        (["a.cpp", "a.cpp"], "", "stress takes one solution"),
+        (["."], "", "stress takes one solution"),
         (["./absent"], "", "cannot run './absent': "),
         ([], "", "required: COMMAND"),
         (RIGHT, "--timeout=nan", "expected seconds above 0"),
@@ -194,13 +197,65 @@ def test_every_input_is_a_round(stress, tmp_path):
 )
 def test_what_cannot_be_tested(stress, tmp_path, solution, options, message):
     (tmp_path / "in.txt").write_bytes(SAMPLE_TEXT)
+    (tmp_path / "a.cpp").touch()
     done = stress(solution, *options.split())
     assert (done.returncode, done.out, done.err.count("\n")) == (2, "", 1)
     assert message in done.err
 
 
 @posix_only
-def test_progress_on_a_terminal(stress):
+def test_a_script_may_take_a_source_as_its_argument_only_after_the_dashes(
+    command, smallest, tmp_path
+):
+    (tmp_path / "a.py").write_text(f"#!{sys.executable}\nprint('T')")
+    (tmp_path / "a.py").chmod(0o755)
+    assert command("stress", *smallest, "--", "./a.py", "./a.py").returncode == 0
+    assert "takes one solution" in command("stress", *smallest, "./a.py", "./a.py").err
+
+
+def test_a_lone_file_of_a_folder_is_named(stress, tmp_path):
+    (tmp_path / "tests").mkdir()
+    (tmp_path / "tests" / "1.in").write_text("1 1 1 1 1 1")
+    (tmp_path / "tests" / "._1.in").write_bytes(b"\0\5\26\7")
+    out = stress(ALWAYS_N, "--input=tests").out
+    assert out.startswith(f"Wrong answer in round 1 ({Path('tests/1.in')}).")
+
+
+def huge_stack():
+    import resource
+
+    if resource.getrlimit(resource.RLIMIT_STACK)[1] == resource.RLIM_INFINITY:
+        resource.setrlimit(resource.RLIMIT_STACK, (1 << 45, resource.RLIM_INFINITY))
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"env": {"COLUMNS": "0"}},
+        pytest.param(
+            {"preexec_fn": lambda: signal.signal(signal.SIGCHLD, signal.SIG_IGN)}, marks=posix_only
+        ),
+        pytest.param({"preexec_fn": huge_stack}, marks=linux_only),
+    ],
+    ids=["no columns", "SIGCHLD ignored", "huge stack"],
+)
+def test_odd_surroundings_change_no_report(stress, smallest, monkeypatch, settings):
+    monkeypatch.delenv("OPENBLAS_NUM_THREADS")
+    monkeypatch.setenv("COLUMNS", "80")
+    for solution, verdict in ((ALWAYS_N, "Wrong answer"), (python("sys.exit(3)"), "Crash")):
+        done = stress(solution, *smallest, **settings)
+        assert (done.returncode, done.err, done.out) == (1, "", stress(solution, *smallest).out)
+        assert done.out.startswith(verdict)
+
+
+@pytest.mark.parametrize("option", ["--rounds", "--memory", "--max-size"])
+def test_a_number_of_twenty_digits(stress, option):
+    assert stress(python("sys.exit(3)"), option, "9" * 20).out.startswith("Crash")
+
+
+@posix_only
+@pytest.mark.parametrize("columns", ["80", "0"])
+def test_progress_on_a_terminal(stress, columns):
     with terminal() as (device, shown):
-        stress(RIGHT, "--rounds=1", stderr=device, env={"TERM": "xterm"})
+        stress(RIGHT, "--rounds=1", stderr=device, env={"TERM": "xterm", "COLUMNS": columns})
     assert b"0/1" in shown

@@ -1,12 +1,14 @@
 """`validate`."""
 
 import io
+from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import SAMPLE_TEXT, text_of
+from helpers import SAMPLE_TEXT, posix_only, text_of
 
 from subtangle import InputError, validate
+from subtangle._cli.commands import main
 
 GOOD = b"1\n2 2 3\n1 2\n1 3 6\n4 6 2\n"
 
@@ -128,3 +130,58 @@ def test_a_folder_without_inputs_is_invalid(command, tmp_path):
     (tmp_path / "empty").mkdir()
     done = command("validate", "empty", "-", "--exit-codes=testlib", text=SAMPLE_TEXT)
     assert (done.returncode, done.err) == (3, "subtangle: empty: the folder holds no .in file\n")
+    assert done.out == ""
+
+
+@pytest.fixture
+def folder(tmp_path):
+    (tmp_path / "set").mkdir()
+    (tmp_path / "set" / "good.in").write_bytes(SAMPLE_TEXT)
+    return tmp_path / "set"
+
+
+@posix_only
+def test_links_are_followed_without_looping(command, folder):
+    (folder.parent / "elsewhere").mkdir()
+    (folder.parent / "elsewhere" / "bad.in").write_text("x")
+    (folder / "linked").symlink_to("../elsewhere")
+    (folder / "linked" / "back").symlink_to("../set")
+    done = command("validate", "set")
+    assert (done.returncode, done.out) == (1, "2 files: 1 valid under the hard limits, 1 invalid\n")
+    assert done.err.startswith("subtangle: set/linked/bad.in: line 1")
+    assert command("validate", "elsewhere/back/linked/bad.in").err.startswith("subtangle: line 1")
+
+
+@posix_only
+@pytest.mark.parametrize("target", ["absent", "more"])
+def test_a_link_that_leads_nowhere_is_a_failure(command, folder, target):
+    (folder / "more").symlink_to(target)
+    done = command("validate", "set")
+    assert (done.returncode, done.out, done.err[:21]) == (1, "", "subtangle: set/more: ")
+
+
+def test_a_folder_that_cannot_be_read_is_a_failure(folder, monkeypatch, capfd):
+    def iterdir(path, real=Path.iterdir):  # A stand-in, since root can read any folder.
+        if path.name == "locked":
+            raise PermissionError(13, "Permission denied", str(path))
+        return real(path)
+
+    (folder / "locked").mkdir()
+    monkeypatch.setattr(Path, "iterdir", iterdir)
+    assert main(["validate", str(folder)]) == 1
+    out, err = capfd.readouterr()
+    assert (out, err.strip()) == ("", f"subtangle: {folder / 'locked'}: Permission denied")
+
+
+def test_hidden_files_are_skipped_and_that_is_said(command, folder):
+    for name in ("__MACOSX/._good.in", ".old/bad.in", ".DS_Store"):
+        (folder / name).parent.mkdir(exist_ok=True)
+        (folder / name).write_text("x")
+    done = command("validate", "set")
+    assert (done.returncode, done.out) == (0, "valid under the hard limits\n")
+    assert done.err == f"subtangle: skipped what is hidden: {Path('set/.old')} and 1 more\n"
+
+
+def test_a_lone_file_of_a_folder_is_named(command, folder):
+    done = command("validate", "set", "--limits=easy")
+    assert done.err.startswith(f"subtangle: {Path('set/good.in')}: line 14")

@@ -4,14 +4,13 @@ import os
 import re
 import shlex
 import shutil
-import subprocess
 import sys
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from subtangle._stress.building import Build, Tool, Workshop
+from subtangle._stress.building import Build, CompileError, Tool, Workshop
 from subtangle._stress.diagnosis import Symptoms
 from subtangle._stress.languages import java, native, python
 
@@ -27,18 +26,20 @@ class Language(NamedTuple):
     build_sanitized: Callable[[Workshop], Build] | None = None
     # A command may be in this language. These are its settings, from its words and its memory.
     command_environment: Callable[[list[str], int], dict[str, str]] = lambda words, memory: {}
-    # What to try when it is over a limit, from the words that run it.
-    advice_on_limits: Callable[[list[str]], str | None] = lambda words: None
+    # What to try when it is over a limit, from the words that run it and the user's options.
+    advice_on_limits: Callable[[list[str], str], str | None] = lambda words, same_options: None
 
-    def find_tool(self) -> Tool:
+    def find_tool(self, workshop: Workshop) -> Tool:
         """A name on the PATH may be a stub that only offers to install the tool, so it is tried."""
         chosen = os.environ.get(self.variable or "", "").strip()
         for name, *arguments in [_words_of(chosen)] if chosen else [[name] for name in self.tools]:
             if found := shutil.which(name):
                 words = [os.path.abspath(found), *arguments]
-                works, description = _answer_to([*words, *self.probe])
-                if works or chosen:  # The user's own choice need not understand the probe.
-                    return Tool(words, description)
+                try:
+                    return Tool(words, workshop.ask([*words, *self.probe], LC_ALL="C"))
+                except CompileError as error:
+                    if chosen:  # The user's own choice need not understand the probe.
+                        return Tool(words, error.message)
         missing = f"{self.variable}={chosen}" if chosen else f"a working {' or '.join(self.tools)}"
         raise OSError(f"cannot test a {self.name} source: {missing} was not found")
 
@@ -50,16 +51,6 @@ def _words_of(setting: str) -> list[str]:
     if sys.platform == "win32":  # A backslash there is part of a path, and not an escape.
         return [word.replace('"', "") for word in re.findall(r'(?:"[^"]*"|\S)+', setting)]
     return shlex.split(setting)
-
-
-def _answer_to(command: list[str]) -> tuple[bool, str]:
-    """Whether the command succeeds, and what it prints, in English."""
-    try:
-        english = os.environ | {"LC_ALL": "C"}
-        done = subprocess.run(command, input=b"", capture_output=True, env=english, timeout=60)
-    except (OSError, subprocess.TimeoutExpired):
-        return False, ""
-    return done.returncode == 0, (done.stdout + done.stderr).decode(errors="replace")
 
 
 LANGUAGES = (
@@ -104,6 +95,7 @@ LANGUAGES = (
             cause_first=r'Exception in thread "',
             dead_thread=r'^Exception in thread "',
             full_heap=r"java\.lang\.OutOfMemoryError: Java heap space",
+            heap_name="Java's heap",
             missing_file=r"FileNotFoundException|NoSuchFileException",
             noise=r"(NOTE: )?Picked up \w*JAVA\w*OPTIONS: ",
         ),

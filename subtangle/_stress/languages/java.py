@@ -12,6 +12,7 @@ _OPTION_VARIABLES = ("JDK_JAVA_OPTIONS", "JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS")
 _COMMENT_OR_LITERAL = r'''(?s)//[^\n]*|/\*.*?\*/|""".*?"""|"(\\.|[^"\\])*"|'(\\.|[^'\\])*[']'''
 _PUBLIC_CLASS = r"\bpublic\s+(?:\w+\s+)*?(?:class|enum|interface|record)\s+([\w$]+)"
 _USUAL_CLASS = "Main"
+_LARGEST_HEAP = 2**20  # in MB. With far more, the JVM refuses to start.
 
 
 def build(workshop: Workshop) -> Build:
@@ -42,7 +43,7 @@ def _judge_options(words: list[str], memory: int) -> list[str]:
     by_kind = {
         r"-XX:\+Use\w+GC\b": ["-XX:+UseSerialGC", "-XX:NewRatio=5"],
         r"-XX:TieredStopAtLevel": ["-XX:TieredStopAtLevel=1"],
-        r"-Xm[sx]\d": ["-Xms8M", f"-Xmx{max(8, memory // MB)}M"],
+        r"-Xm[sx]\d": ["-Xms8M", f"-Xmx{min(max(8, memory // MB), _LARGEST_HEAP)}M"],
         r"-Xss": ["-Xss64M"],
         r"-DONLINE_JUDGE": ["-DONLINE_JUDGE=true"],
     }

@@ -2,10 +2,10 @@
 
 import os
 import re
-import shlex
 import shutil
 
 from subtangle._stress.building import Build, Workshop
+from subtangle._stress.program import command_line
 
 # `compile` skips comments undecoded, but running a file that names no encoding needs all of UTF-8.
 _CHECK = r"""
@@ -27,7 +27,7 @@ def build(workshop: Workshop) -> Build:
     return workshop.finish([*workshop.tool.words, "-B", source], {})  # -B writes no __pycache__.
 
 
-def advice_on_limits(words: list[str]) -> str | None:
+def advice_on_limits(words: list[str], same_options: str) -> str | None:
     """If they run a source with CPython. In an environment of PyPy's, `python` links to that."""
     programs = (os.path.realpath(shutil.which(word) or word) for word in words[:-1])
     is_cpython = any(
@@ -37,5 +37,5 @@ def advice_on_limits(words: list[str]) -> str | None:
         return None
     return (
         "This ran on CPython. Most Python submissions use PyPy, which is often much faster: "
-        f"try subtangle stress -- pypy3 {shlex.quote(words[-1])}"
+        f"try {same_options} {command_line(['pypy3', words[-1]])}"
     )

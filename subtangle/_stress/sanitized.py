@@ -1,0 +1,77 @@
+"""The sanitized build, which follows the plain one through the rounds in a thread of its own."""
+
+from collections import deque
+from collections.abc import Callable
+from concurrent.futures import Executor, Future
+
+from subtangle._stress.building import CompileError
+from subtangle._stress.judge import Input, Judge, Trial, Verdict
+from subtangle._stress.program import MB, Allowance
+from subtangle._stress.result import Finding, Round, first_finding
+
+_MOST_BYTES_BEHIND = 64 * MB  # of inputs that wait on disk
+# The contest's limits do not apply to this build. These only keep a runaway from taking the
+# machine. It may hang before it starts, so on a tiny input it gets less time.
+_SLOWDOWN, _SLOWDOWN_IF_TINY, _TINY_BYTES = 30, 3, 1000
+_EXTRA_MEMORY = 4096 * MB
+_UNCHECKED = "so undefined behaviour was not looked for"
+
+
+class SanitizedLane:
+    """Only its thread changes its state, and it does the rounds in order, so timing never shows."""
+
+    def __init__(self, build: Callable[[], Judge], thread: Executor, limit: Allowance) -> None:
+        self.finding: Finding | None = None
+        self._thread, self._limit, self._rounds_passed = thread, limit, 0
+        self._judge: Judge | None = None
+        self._why_given_up: str | None = None
+        self._behind: deque[tuple[Future[None], int]] = deque()  # tasks, with their inputs' sizes
+        self._behind.append((thread.submit(self._build, build), 0))
+
+    def follow(self, now: Round, given: Input) -> None:
+        """Take over an input that the plain build has passed, and delete it afterwards."""
+        size = given.path.stat().st_size
+        self._behind.append((self._thread.submit(self._try, now, given), size))
+        while sum(size for _, size in self._behind) > _MOST_BYTES_BEHIND:
+            self._behind.popleft()[0].result()
+
+    def wait(self) -> bool:
+        """Wait until it has caught up, and say whether it was built. Only then call `run`."""
+        while self._behind:
+            self._behind.popleft()[0].result()
+        return self._judge is not None
+
+    def run(self, given: Input, limit: Allowance, is_patient: bool = True) -> Trial:
+        """`limit` is the plain build's. Only a patient run gets more time than that."""
+        assert self._judge is not None
+        slowdown = _SLOWDOWN_IF_TINY if given.path.stat().st_size < _TINY_BYTES else _SLOWDOWN
+        seconds = max(limit.seconds, 2) * slowdown if is_patient else limit.seconds
+        return self._judge.run(given, Allowance(seconds, limit.memory + _EXTRA_MEMORY))
+
+    def summary(self, rounds: int) -> str:
+        """For when neither build has failed, and the plain one has passed so many rounds."""
+        if self._why_given_up or self._rounds_passed == rounds:
+            return self._why_given_up or "The sanitizers found no undefined behaviour."
+        return f"The sanitized build had passed {self._rounds_passed:,} of these rounds."
+
+    def _build(self, build: Callable[[], Judge]) -> None:
+        try:
+            self._judge = build()
+        except CompileError:
+            self._why_given_up = f"The compiler cannot build it with sanitizers, {_UNCHECKED}."
+
+    def _try(self, now: Round, given: Input) -> None:
+        if self._judge and not (self.finding or self._why_given_up):
+            trial = self.run(given, self._limit)
+            # None of these is the solution's fault. Some systems cannot start a sanitized program,
+            # and it needs more time, memory and stack than the plain build, which passed.
+            never_started = trial.verdict == Verdict.CRASH and not trial.outcome.read_input
+            if never_started or trial.verdict.is_over_a_limit or trial.diagnosis.stack_overflowed:
+                self._why_given_up = (
+                    f"The sanitized build could not run {now}, {_UNCHECKED} further."
+                )
+            elif trial.verdict == Verdict.PASSED:
+                self._rounds_passed += 1
+            else:
+                self.finding = first_finding(now, self._judge.build, given, trial)
+        given.delete()

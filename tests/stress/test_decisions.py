@@ -1,0 +1,238 @@
+"""The decisions of `stress`, tried on made-up runs, so that no test depends on a clock."""
+
+import io
+import signal
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+from rich.console import Console
+
+from subtangle import Game, read_games
+from subtangle._cli.report import report_finding, report_rounds
+from subtangle._limits import LIMITS
+from subtangle._signals import _handler, shielded
+from subtangle._stress import shrink
+from subtangle._stress import stress as stress_module
+from subtangle._stress.building import Build, CompileError
+from subtangle._stress.diagnosis import Symptoms
+from subtangle._stress.judge import Input, Judge
+from subtangle._stress.program import MB, Allowance, Outcome, Program
+from subtangle._stress.request import Request
+from subtangle._stress.result import Round
+from subtangle._stress.sanitized import SanitizedLane
+from subtangle._stress.solution import Solution
+from subtangle._testdata.plan import Batch
+
+LIMIT = Allowance(2, 256 * MB)
+ONE_CELL = Game(np.ones(1, np.int32), np.ones((1, 1), np.int32))
+ONE_ROW = Game(np.ones(1, np.int32), np.ones((1, 300), np.int32))
+OVERFLOW = b"a.cpp:3:4: runtime error: signed integer overflow\n    #0 0x55 in main a.cpp:3\n"
+
+
+def took(seconds, **more):
+    """A run that gives the right answer to one game of ones."""
+    return Outcome(**{"output": b"T", "processor": seconds, "wall": seconds} | more)
+
+
+def judge_of(behave):
+    """`behave` gets the games and the allowance, and returns the outcome."""
+
+    def run(program, path, allowance):
+        return behave(list(read_games(path)), allowance)
+
+    return Judge(SimpleNamespace(run=run), Build(Program(["made-up"], {})), Symptoms(True))
+
+
+def in_turn(*outcomes):
+    """These outcomes, and then the last one for ever. An exception is raised."""
+
+    def behave(games, allowance):
+        outcome = outcomes[min(behave.runs, len(outcomes) - 1)]
+        behave.runs += 1
+        if isinstance(outcome, BaseException):
+            raise outcome
+        return outcome
+
+    behave.runs = 0
+    return behave
+
+
+@pytest.fixture
+def report(monkeypatch):
+    """What `stress` prints for made-up builds, with one round for each list of games."""
+
+    def printed(plain, sanitized=None, inputs=([ONE_CELL],), limit=LIMIT):
+        def prepare(request, workspace):
+            printed.workspace = workspace
+            lane = sanitized and SanitizedLane(
+                partial(judge_of, sanitized), workspace.sanitizer, limit
+            )
+            return Solution(judge_of(plain), lane, [], [])
+
+        monkeypatch.setattr(stress_module, "prepare", prepare)
+        given = [Batch("given", games.copy) for games in inputs]
+        request = Request([], given, LIMITS["hard"], 1, None, len(given), limit, True, "")
+        result = printed.result = stress_module.stress(request, lambda *_: None)
+        console = Console(file=io.StringIO(), width=80, color_system=None)
+        if result.finding:
+            report_finding(console, result, result.finding, None, [])
+        else:
+            report_rounds(console, result)
+        return console.file.getvalue()
+
+    return printed
+
+
+STOPPED, IDLE = took(2.02, status=None), took(0.01, wall=4.3, status=None, idle=True)
+EXCUSED, FLAKY = "One of two runs was over the time limit in round 1", "the failure is flaky"
+
+
+@pytest.mark.parametrize(
+    ("outcomes", "runs", "words"),
+    [
+        ([took(1.5)], 1, ["Passed", "1.50 s"]),
+        ([took(1.75), took(1.2)], 2, ["Passed", "1.20 s"]),
+        ([took(1.7), took(1.9)], 2, ["Passed", "1.70 s"]),
+        ([took(1.9), took(0.1)], 2, ["Passed", "0.10 s"]),
+        ([took(1.9), took(1.8)], 2, ["Passed", "1.80 s", "close to the limit"]),
+        ([took(0.1, peak=240 * MB)], 1, ["Passed", "close to the limit"]),
+        ([took(1.7), STOPPED], 2, ["Passed", "1.70 s", EXCUSED]),
+        ([STOPPED, took(1.3)], 2, ["Passed", "1.30 s", EXCUSED]),
+        ([took(2.01), took(1.3)], 2, ["Passed", "1.30 s", EXCUSED]),
+        ([IDLE, took(1.3)], 2, ["Passed", "1.30 s", EXCUSED]),
+        ([STOPPED, took(0.1)], 2, ["Time-out", FLAKY]),
+        ([IDLE, took(0.1)], 2, ["Time-out", FLAKY]),
+        ([STOPPED], 3, ["Time-out"]),
+        ([took(1.75), took(0.01, status=3)], 2, ["Crash (exit status 3)", FLAKY]),
+        ([took(1.75), took(1.7, output=b"N")], 2, ["Wrong answer", FLAKY]),
+        ([took(1.75), took(1.7, peak=300 * MB)], 2, ["Too much memory", FLAKY]),
+        ([took(1.75), took(2.01, status=3)], 2, ["Time-out", FLAKY]),
+        ([took(2.01, output=b"N"), took(1.3)], 2, ["Time-out", FLAKY]),
+        ([STOPPED, took(0.01, status=3)], 11, ["Crash (exit status 3)"]),
+        ([took(2.02, wall=4.4, status=None)], 3, ["Time-out", "The machine was busy"]),
+        ([took(2.02, wall=4.4, asleep=2, status=None)], 3, ["Time-out"]),
+        ([IDLE], 3, ["Time-out (stopped for being idle"]),
+    ],
+)
+def test_which_run_counts_and_what_is_said(report, outcomes, runs, words):
+    out = report(behave := in_turn(*outcomes))
+    assert (out[: len(words[0])], behave.runs) == (words[0], runs)
+    for phrase in [*words, EXCUSED, FLAKY, "close to the limit", "The machine was busy"]:
+        assert (phrase in out) == (phrase in words)
+
+
+def test_a_slow_pass_is_repeated_only_if_it_would_be_reported(report):
+    out = report(behave := in_turn(took(1.9), took(1.8), took(1.7)), inputs=[[ONE_CELL]] * 2)
+    assert (behave.runs, "1.80 s of 2 s, in round 1" in out) == (3, True)
+
+
+@pytest.mark.parametrize("thread", ["input_maker", "sanitizer"])
+def test_a_repeat_waits_for_our_own_threads(report, thread):
+    repeated, tasks = threading.Event(), []
+
+    def behave(games, allowance):
+        if not tasks:
+            tasks.append(getattr(report.workspace, thread).submit(repeated.wait, 0.3))
+            return STOPPED
+        repeated.set()
+        return took(1)
+
+    report(behave)
+    assert (repeated.is_set(), tasks[0].result()) == (True, False)
+
+
+def test_the_sanitized_build_falls_only_so_far_behind(tmp_path):
+    went_on, paths = threading.Event(), [tmp_path / f"{number}.in" for number in range(3)]
+
+    def slow_build():
+        went_on.wait(0.3)
+        raise CompileError(tmp_path, "")
+
+    with ThreadPoolExecutor(1) as thread:
+        lane = SanitizedLane(slow_build, thread, LIMIT)
+        for number, path in enumerate(paths):
+            path.write_bytes(bytes(25 * MB))
+            lane.follow(Round(number, ""), Input(path, []))
+        oldest_is_left = paths[0].exists()
+        went_on.set()
+    assert not oldest_is_left
+
+
+@pytest.mark.parametrize(
+    ("outcome_for", "cells"),
+    [
+        (lambda cells: took(cells / 50), 151),
+        (lambda cells: took(0.1, peak=cells * MB), 269),
+        (lambda cells: IDLE if cells > 100 else took(0.1), 101),
+    ],
+    ids=["time", "memory", "idle"],
+)
+def test_a_shrunk_input_is_over_its_limit_by_a_margin(report, outcome_for, cells):
+    report(lambda games, _: outcome_for(games[0].matrix.size), inputs=[[ONE_ROW]])
+    assert report.result.finding.smallest.games[0].matrix.size == cells
+
+
+def test_an_idle_run_is_not_kept_waiting_for_a_margin(report):
+    allowances = set()
+    report(lambda _, allowance: allowances.add(allowance) or IDLE, inputs=[[ONE_ROW]])
+    assert allowances == {LIMIT}
+
+
+@pytest.mark.parametrize("limit", [2, 30])
+def test_a_time_out_gets_a_few_runs_of_shrinking_under_any_limit(report, monkeypatch, limit):
+    clock = []
+    monkeypatch.setattr(shrink, "time", SimpleNamespace(monotonic=lambda: sum(clock)))
+
+    def never_ends_if_large(games, allowance):
+        clock.append(allowance.seconds if games[0].matrix.size > 20 else 0)
+        return took(allowance.seconds + 1, status=None) if clock[-1] else took(0)
+
+    out = report(never_ends_if_large, inputs=[[ONE_ROW]], limit=Allowance(limit, LIMIT.memory))
+    assert ("shrinking used up its time" in out, clock.count(1.5 * limit)) == (True, 3)
+
+
+def test_ctrl_c_keeps_undefined_behaviour_that_was_found(report):
+    def plain(games, allowance):
+        if len(games) == 1:
+            return took(0.1)
+        report.workspace.wait_until_quiet()
+        raise KeyboardInterrupt
+
+    out = report(plain, in_turn(took(1, status=1, errors=OVERFLOW)), [[ONE_CELL], [ONE_CELL] * 2])
+    assert out.startswith("Undefined behaviour (signed integer overflow, at a.cpp:3) in round 1")
+    assert "the search was interrupted before shrinking began" in out
+
+
+def test_ctrl_c_claims_only_the_rounds_that_the_sanitizers_saw(report):
+    sanitized = in_turn(took(1), KeyboardInterrupt())
+    lines = report(in_turn(took(0.1)), sanitized, [[ONE_CELL]] * 2).splitlines()
+    assert lines[0] == "Interrupted after passing 2 rounds (seed 1)."
+    assert lines[-1] == "The sanitized build had passed 1 of these rounds."
+
+
+@pytest.mark.parametrize(
+    ("runs_before", "ending"), [(1, "shrinking was interrupted"), (2, "no smaller input was found")]
+)
+def test_a_shrinking_that_had_finished_was_not_interrupted(report, runs_before, ending):
+    assert ending in report(in_turn(*[took(0, status=3)] * runs_before, KeyboardInterrupt()))
+
+
+def test_a_case_that_is_wrong_alone_too_keeps_its_explanation(report, monkeypatch):
+    monkeypatch.setattr(shrink.Shrinker, "shrink", lambda *_: False)
+    out = report(lambda games, _: took(0, output=b"N " * len(games)), inputs=[[ONE_CELL] * 2])
+    assert ("on its own" in out, "Why:\nCase 1: Tsovak wins." in out) == (False, True)
+
+
+def test_a_signal_under_the_shield_waits_for_an_opening(monkeypatch):
+    monkeypatch.setattr(_handler, "has_stopped", False)
+    with shielded():
+        _handler(signal.SIGINT)
+        with pytest.raises(KeyboardInterrupt), shielded(False):
+            pytest.fail("the signal was lost")
+        _handler(signal.SIGINT)
+        with shielded(False):
+            assert _handler.held_back is None  # A second one must not break off the saving.
