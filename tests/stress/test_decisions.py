@@ -207,6 +207,13 @@ def test_ctrl_c_keeps_undefined_behaviour_that_was_found(report):
     assert "the search was interrupted before shrinking began" in out
 
 
+def test_a_stack_that_only_the_sanitized_build_overflows_is_no_failure(report):
+    errors = b"==1==ERROR: AddressSanitizer: stack-overflow on address 0x7ffc\n"
+    out = report(in_turn(took(0.1)), in_turn(took(1, status=1, errors=errors, read_input=True)))
+    assert out.startswith("Passed 1 round")
+    assert "The sanitized build could not run round 1" in out
+
+
 def test_ctrl_c_claims_only_the_rounds_that_the_sanitizers_saw(report):
     sanitized = in_turn(took(1), KeyboardInterrupt())
     lines = report(in_turn(took(0.1)), sanitized, [[ONE_CELL]] * 2).splitlines()
