@@ -113,20 +113,25 @@ INLINE ptrdiff_t next_block_with(const Lookup *lookup, const Row *row, const uin
                : find_block(*lookup, *row, 0, 0, least, at, test);
 }
 
+/* Many processors cannot compare 64 bits in a vector, and comparing these 32 instead is three times
+ * as fast. The top half counts twice, so that values with equal halves or one empty half differ. */
+INLINE uint32_t folded(uint64_t value) { return (uint32_t)value + 2 * (uint32_t)(value >> 32); }
+
 /* Does some cell hold one of values[0], ..., values[least[BLOCK] - 2]? No other can be marked.
  *
  * Requires that these are from 1 to FEW values. So that compilers vectorise the loop, it always
  * makes FEW compares, and repeats the last value if there are fewer. */
 INLINE int compare_portable(const Lookup *lookup, const void *block, int wide,
                             const uint32_t *least) {
-    uint64_t wanted[FEW];
-    uint32_t found = 0;
-    for (uint32_t k = 0; k < FEW; k++) wanted[k] = lookup->values[smaller(k, least[BLOCK] - 2)];
+    uint32_t wanted[FEW], found = 0;
+    for (uint32_t k = 0; k < FEW; k++) {
+        uint64_t value = lookup->values[smaller(k, least[BLOCK] - 2)];
+        wanted[k] = wide ? folded(value) : (uint32_t)value;
+    }
     for (int c = 0; c < BLOCK; c++)
-        for (int k = 0; k < FEW; k++)
-            found |= 0u - (wide ? cell_at(block, 1, c) == wanted[k]
-                                : ((const uint32_t *)block)[c] == (uint32_t)wanted[k]);
-    return found != 0;
+        for (int k = 0; k < FEW; k++) found |= 0u - (folded(cell_at(block, wide, c)) == wanted[k]);
+    /* Different values can fold alike, so the hash has the last word on 64-bit ones. */
+    return found && (!wide || by_hash(lookup, block, wide, least));
 }
 
 static ptrdiff_t next_block_portable(const Lookup *lookup, const Row *row, const uint32_t *least,

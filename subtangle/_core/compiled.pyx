@@ -6,7 +6,7 @@ types serve every integer type. `index_of` gives a value's place in the sequence
 
 from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t, uint64_t
 
-from subtangle._core.kernels cimport BLOCK, Lookup, Row, index_of, next_block
+from subtangle._core.kernels cimport BLOCK, Lookup, Row, index_of, may_be_below, next_block
 
 # The core is one extension module, because each module adds to start-up.
 include "support.pxi"  # gives new_row, allow_interrupt and CELLS_BETWEEN_SIGNALS
@@ -20,6 +20,9 @@ ctypedef fused cell:
     uint16_t
     uint32_t
     uint64_t
+
+cdef enum:
+    BAND = 128  # rows of a tall board that are tested together, and so stay in the cache
 
 
 # ---- The scan ------------------------------------------------------------------------------------
@@ -88,6 +91,32 @@ cdef inline Py_ssize_t skip_idle_cells(
     return next_block(lookup, &cells, &least[0], start)
 
 
+cdef bint scan_tall(
+    const cell[:, :] board, const Lookup* lookup, uint32_t[::1] least
+) except -1 nogil:
+    """`marks_index_0` for rows that are shorter than a block. It is 4 times as fast or more.
+
+    It tests a band of rows column by column, by the condition in blocks.h. The rows below the
+    first cell that may change `least` are skipped, and that cell's row gets the recurrence.
+    """
+    cdef Lookup local = lookup[0]  # The compiler can keep a local copy in registers.
+    cdef Py_ssize_t row, column, top, bottom = board.shape[0], unchecked = 0
+    cdef uint32_t bound
+    while bottom > 0:
+        top = max(0, bottom - BAND)
+        for column in range(board.shape[1]):
+            bound = min(least[column], least[column + 1] - 1)
+            for row in reversed(range(top + 1, bottom if bound else 0)):
+                if may_be_below(&local, board[row, column], bound):
+                    top = row
+                    break
+        if marks_index_0(board[top:top + 1], lookup, least):
+            return True
+        allow_interrupt(&unchecked, (bottom - top) * board.shape[1])
+        bottom = top
+    return False
+
+
 cdef int fill_with_infinity(uint32_t[::1] least, const Lookup* lookup) except -1 nogil:
     """Great enough to let the last index be marked, but not `count`, which means "absent"."""
     cdef Py_ssize_t column, unchecked = 0
@@ -102,10 +131,13 @@ cdef bint scan_board(const cell[:, :] board, list values) except -1:
     # The game is symmetric, so let rows run the way that memory does.
     if columns == 1 or (rows > 1 and abs(board.strides[0]) < abs(board.strides[1])):
         board, rows, columns = board.T, columns, rows
-    cdef Table table = Table(values, min(rows, columns), sizeof(cell), columns >= BLOCK)
+    cdef bint is_tall = columns < BLOCK and rows >= BAND
+    cdef Table table = Table(values, min(rows, columns), sizeof(cell), is_tall or columns >= BLOCK)
     cdef uint32_t[::1] least = new_row(columns + 1, sizeof(uint32_t), b"I")
     with nogil:
         fill_with_infinity(least, &table.lookup)
+        if is_tall:
+            return scan_tall(board, &table.lookup, least)
         return marks_index_0(board, &table.lookup, least)
 
 

@@ -22,6 +22,7 @@ cdef extern from "lookup.h" nogil:
     uint32_t hash_of(const Lookup* lookup, int side, uint64_t value)
     uint32_t index_of(const Lookup* lookup, uint64_t value)
     uint32_t index_bound(const Lookup* lookup, uint64_t value)
+    bint may_be_below(const Lookup* lookup, uint64_t value, uint32_t bound)
 
 # The test that lets the scan skip a block of cells.
 cdef extern from "blocks.h" nogil:

@@ -50,6 +50,11 @@ INLINE uint32_t index_bound(const Lookup *lookup, uint64_t value) {
     return smaller(probe(lookup, 0, value), probe(lookup, 1, value));
 }
 
+/* True if the value's index is less than `bound`, and nearly never otherwise. */
+INLINE int may_be_below(const Lookup *lookup, uint64_t value, uint32_t bound) {
+    return RARELY(rough_bound(lookup, value) < bound) && index_bound(lookup, value) < bound;
+}
+
 /* The value's index, or `count` if it has none. */
 INLINE uint32_t index_of(const Lookup *lookup, uint64_t value) {
     uint32_t found = lookup->count;

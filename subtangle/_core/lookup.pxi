@@ -15,7 +15,7 @@ from subtangle._core.kernels cimport Lookup, hash_of, index_bound
 cdef enum:
     MOST_EVICTIONS = 64
     ATTEMPTS_PER_SIZE = 8
-    FILTER_EXTRA_BITS = 4  # so 16 entries for each slot of one side
+    FILTER_EXTRA_BITS = 6  # so 64 entries for each slot of one side
     MOST_FILTER_BITS = 20
 
 # For any known multipliers, there are values that collide under all of them. So they are drawn

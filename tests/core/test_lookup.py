@@ -58,3 +58,11 @@ def test_the_table_stays_linear_for_regular_values(count, shift):
     tracemalloc.stop()
     assert peak < 250 * count
     assert all(table.index_by_hash(value) <= index for index, value in enumerate(values))
+
+
+def test_values_that_fold_to_the_same_32_bits_are_told_apart(kernel):
+    reply = 5 << 32 | 7
+    for cell, winner in (reply, "N"), (4 << 32 | 9, "T"), (17, "T"):
+        matrix = np.full((2, 200), cell)
+        matrix[0, 0] = 1
+        assert solve([1, reply], matrix) == winner

@@ -116,3 +116,22 @@ def test_turns_that_no_game_reaches_take_no_memory(method):
 def test_an_unknown_method():
     with pytest.raises(ValueError, match="one of scan, parity, layers, minimax, not 'fast'"):
         solve([1], [[1]], method="fast")
+
+
+@pytest.mark.parametrize("dtype", [np.int8, np.int32, np.int64])
+def test_games_spread_over_a_tall_board(kernel, dtype):
+    """Empty rows change no game, wherever they put its rows within the bands of the scan."""
+    rng = np.random.default_rng(0)
+    for seed in range(300):
+        sequence, small = planted_game(seed, 31, 31)
+        matrix = np.zeros((rng.integers(128, 700), small.shape[1]), dtype)
+        matrix[np.sort(rng.choice(len(matrix), len(small), replace=False))] = small
+        winner = oracle.winner(sequence, small)
+        assert solve(sequence, matrix) == solve(sequence, matrix.T) == winner, seed
+
+
+def test_a_last_move_in_any_row_of_a_tall_board():
+    for row in range(300):
+        matrix = np.zeros((300, 2), np.int32)
+        matrix[0, 0], matrix[row, 1] = 1, 2
+        assert solve([1, 2], matrix) == ("N" if row else "T"), row
