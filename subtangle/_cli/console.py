@@ -1,10 +1,12 @@
 """Rich on the command's two output streams."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
 from rich.console import Console
+from rich.segment import Segments
+from rich.text import Text
 
 from subtangle._cli.messages import Messages, is_terminal
 from subtangle._cli.streams import open_text_output
@@ -26,6 +28,12 @@ def output_console() -> Iterator[Console]:
     """Standard output. As with `open_output`, a failed write is raised here and not at exit."""
     with open_text_output() as file:
         yield _Console(file)
+
+
+def print_lines(console: Console, lines: Iterable[Text]) -> None:
+    """For lines that fit the width. It skips the layout of `console.print`, which is slow."""
+    text = Text("\n").join(lines)
+    console.print(Segments(text.render(console, end="\n")), crop=False)
 
 
 @contextmanager

@@ -4,16 +4,16 @@ from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Iterable
 from pathlib import Path
 
-from subtangle._cli.console import output_console
+from subtangle._cli.console import output_console, print_lines
 from subtangle._cli.messages import UsageError
 from subtangle._cli.options import add_encoding, add_file, positive, refuse_to_overwrite
 from subtangle._cli.streams import open_input, open_output
 from subtangle._files import replacing
 from subtangle._game import Game
-from subtangle._show.editorial import TABLES
+from subtangle._show.editorial import TABLES, Editorial
 from subtangle._show.json_line import json_line
 from subtangle._show.picture import draw_figure, require_matplotlib
-from subtangle._show.words import Explanation
+from subtangle._show.words import Explanation, wrapped
 from subtangle._solver.layers import before_first_repeat, check_size
 from subtangle._solver.position import Cell, Position, broken_rule, opening_of
 from subtangle._text.games import read_games
@@ -87,14 +87,17 @@ def _run(options: Options) -> int:
     with output_console() as console, open_output() as output:
         for count, (number, game) in enumerate(games.items()):
             position = _play(game, moves)
+            editorial = None if options.table is None else Editorial(position, options.table)
             if image is not None:
-                _save_picture(position, options.table, image)
+                _save_picture(position, editorial, image)
             if options.as_json:
-                output.writelines(map(str.encode, json_line(number, position, options.table)))
+                output.writelines(map(str.encode, json_line(number, position, editorial)))
             else:
                 explanation = Explanation(position, console.width, origin=1)
                 console.line(min(count, 1))
-                console.print(*explanation.lines(f"Case {number}", options.table), sep="\n")
+                print_lines(
+                    console, wrapped(explanation.lines(f"Case {number}", editorial), console)
+                )
     return 0
 
 
@@ -134,12 +137,12 @@ def _format_of(image: str) -> str:
     return name
 
 
-def _save_picture(position: Position, table: str | None, image: str) -> None:
+def _save_picture(position: Position, editorial: Editorial | None, image: str) -> None:
     from matplotlib.figure import Figure  # Unlike pyplot, it never looks for a display.
 
     figure = Figure()
-    draw_figure(figure, position, table, origin=1)
+    draw_figure(figure, position, editorial, origin=1)
     with replacing(image) as file:
         # Cropping draws everything twice, and the panels of a table are laid out exactly.
-        crop = None if table else "tight"
+        crop = None if editorial else "tight"
         figure.savefig(file, format=_format_of(image), dpi=120, bbox_inches=crop)

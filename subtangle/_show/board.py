@@ -23,28 +23,30 @@ def board_text(
     candidates = window_around(focus, matrix.shape, width)
     _, winning = move_masks(position, *candidates.slices)
 
-    def entry_at(row: int, column: int, tags_alone: bool) -> Entry:
-        value, turn = str(matrix[row, column]), turn_at.get((row, column))
-        star = "*" if winning[row - candidates.rows[0], column - candidates.columns[0]] else ""
+    def entry_at(tags_alone: bool, row: int, column: int) -> Entry:
+        value, turn = str(matrix.item(row, column)), turn_at.get((row, column))
+        is_winning = winning.item(row - candidates.rows[0], column - candidates.columns[0])
+        star = "*" if is_winning else ""
         if turn is None:
-            return Entry(
-                value, star, "bold" if star else "dim" if row < top or column < left else ""
-            )
+            return value, star, "bold" if star else "dim" if row < top or column < left else ""
         tag, style = tag_of(turn, origin), STYLES[player_of(turn)]
-        return Entry(tag, star, style) if tags_alone else Entry(value, f"{star}[{tag}]", style)
+        return (tag, star, style) if tags_alone else (value, f"{star}[{tag}]", style)
 
+    with_values, with_tags_alone = (
+        Grid(candidates, focus[1], partial(entry_at, tags_alone), origin)
+        for tags_alone in (False, True)
+    )
     # A tighter layout is worth it only if it shows every column. The last entry is the fall-back.
-    for gap, tags_alone in ((2, False), (1, False), (1, True), (2, False)):
-        entries = partial(entry_at, tags_alone=tags_alone)
-        grid = Grid(candidates, focus[1], entries, width, origin, gap)
-        if len(grid.window.columns) == matrix.shape[1]:
+    for grid, gap in (with_values, 2), (with_values, 1), (with_tags_alone, 1), (with_values, 2):
+        window = grid.window(width, gap)
+        if len(window.columns) == matrix.shape[1]:
             break
 
-    tag = tag_of(0, origin) if tags_alone else f"[{tag_of(0, origin)}]"
+    tag = tag_of(0, origin) if grid is with_tags_alone else f"[{tag_of(0, origin)}]"
     key = [f"{tag} is Tsovak's move on turn {origin}"] if turn_at else []
     if winning.any():
         key.append("* is a winning move now")
-    lines = [Text(caption + grid.window.caption(matrix.shape, origin)), *grid.lines()]
+    lines = [Text(caption + window.caption(matrix.shape, origin)), *grid.lines(window, gap)]
     if key:
         lines.append(Text("; ".join(key) + "."))
-    return lines, grid.window
+    return lines, window

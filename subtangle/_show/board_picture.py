@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from subtangle._arrays import FirstTurns, tiles
+from subtangle._arrays import FirstTurns
 from subtangle._player import Player, player_of
 from subtangle._show.frame import COLOURS, MARKS_ACROSS, SMALL_MARK, Frame, draw_legend
 from subtangle._show.names import tag_of
 from subtangle._show.shading import STRIP_TOP, Shading
-from subtangle._solver.position import Cell, Position, move_masks, open_corner
+from subtangle._solver.position import Cell, Position, move_batches, open_corner
 from subtangle._wording import counted
 
 if TYPE_CHECKING:
@@ -76,23 +76,19 @@ class _Play:
     def draw_legal_moves(self) -> None:
         frame, shape = self._frame, self._position.matrix.shape
         across = max(shape) if frame.has_numbers else MARKS_ACROSS
-        # Of cells that would be drawn on top of each other, one stands for all.
-        spots = {verdict: np.full((across, across, 2), -1) for verdict in _VERDICT_MARKS}
-        totals = dict.fromkeys(_VERDICT_MARKS, 0)
-        for rows, columns in tiles(shape):
-            legal, winning = move_masks(self._position, rows, columns)
-            for verdict, mask in (("winning", winning), ("losing", legal & ~winning)):
-                cells = np.argwhere(mask) + np.array([rows.start, columns.start])
-                spots[verdict][*(cells * across // shape).T] = cells
-                totals[verdict] += len(cells)
         for verdict, (marker, fill, edge) in reversed(_VERDICT_MARKS.items()):
-            cells = spots[verdict][spots[verdict][:, :, 0] >= 0]
+            # Of cells that would be drawn on top of each other, one stands for all.
+            spots, total = np.full((across, across, 2), -1), 0
+            for cells in move_batches(self._position, win=verdict == "winning"):
+                spots[*(cells * across // shape).T] = cells
+                total += len(cells)
+            cells = spots[spots[:, :, 0] >= 0]
             frame.mark(
                 self._ax,
                 cells,
                 marker,
                 scale=0.95 if frame.has_numbers else 1.7 if len(cells) < MARKS_ACROSS else 0.9,
-                label=counted(totals[verdict], f"{verdict} move"),
+                label=counted(total, f"{verdict} move"),
                 markeredgecolor=edge,
                 markeredgewidth=0.25 if frame.has_numbers else 0.6,
                 markerfacecolor=fill,

@@ -8,22 +8,17 @@ from typing import Literal, NamedTuple, get_args
 import numpy as np
 from numpy.typing import NDArray
 
-from subtangle._arrays import NO_INDEX, FirstTurns, Integers
+from subtangle._arrays import NO_INDEX
 from subtangle._player import Player, player_of
 from subtangle._solver.layers import before_first_repeat
-from subtangle._solver.parity import LEAST_GAP, least_marked
-from subtangle._solver.position import frontier_of
+from subtangle._solver.parity import LEAST_GAP, least_marked, turns_of
+from subtangle._solver.position import Position, frontier_of
 
 TableName = Literal["layers", "parity"]
 TABLES: tuple[TableName, ...] = get_args(TableName)
 
 _LAYERS_OF_A_SMALL_BOARD = 7  # all that E1 can have
 _LAYERS_OF_A_LARGE_BOARD = 3
-
-
-def check_table(table: str | None) -> None:
-    if table is not None and table not in TABLES:
-        raise ValueError(f"table must be one of {', '.join(TABLES)}, not {table!r}")
 
 
 def table_name(player: Player, origin: int) -> str:
@@ -43,16 +38,16 @@ class Layer(NamedTuple):
     def player(self) -> Player:
         return player_of(self.turn)
 
-    def is_set_by(self, row: int, column: int, value: int) -> bool:
-        """Whether a cell that holds `value` makes its own entry 1."""
-        return value == self.value and column + 1 >= int(self.next_steps[row])
-
 
 class Editorial:
-    """Each part is computed when it is first wanted. Turns count from 0."""
+    """The editorial whose `table` is asked for. Each part is computed when it is first wanted."""
 
-    def __init__(self, sequence: Integers, matrix: Integers) -> None:
-        self.uncut, self.sequence, self.matrix = sequence, before_first_repeat(sequence), matrix
+    def __init__(self, position: Position, table: str) -> None:
+        if table not in TABLES:
+            raise ValueError(f"table must be one of {', '.join(TABLES)}, not {table!r}")
+        self.table, self.uncut, self.matrix = table, position.sequence, position.matrix
+        self.sequence = before_first_repeat(self.uncut)
+        self.has_tables = bool(self.matrix.size and len(self.sequence))
 
     def layers(self) -> Iterator[Layer]:
         """From the first turn on, a few at a time, so that the first ones come at once."""
@@ -72,8 +67,7 @@ class Editorial:
 
     @cached_property
     def turns(self) -> NDArray[np.int32]:
-        """The board with each value replaced by its turn, or by NO_INDEX."""
-        return FirstTurns(self.sequence, self.matrix).of(self.matrix)
+        return turns_of(self.sequence, self.matrix)
 
     @cached_property
     def tables(self) -> NDArray[np.int32]:

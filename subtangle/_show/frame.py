@@ -12,11 +12,12 @@ from subtangle._player import Player
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+    from matplotlib.path import Path
     from matplotlib.transforms import Transform
 
 # From Okabe and Ito's palette for colour-blind readers.
 COLOURS = {Player.TSOVAK: "#0072B2", Player.NAREK: "#D55E00"}
-DIGIT_WIDTH = 0.64  # of the font's size
+DIGIT_WIDTH, _DIGIT_HEIGHT = 0.64, 0.76  # of the font's size
 MARKS_ACROSS = 40  # marks that fit side by side on a board without numbers
 SMALL_MARK = 7  # in points
 
@@ -54,21 +55,48 @@ class Frame:
             axis.set_major_locator(MaxNLocator(ticks, integer=True, min_n_ticks=1))
         if not self.has_numbers:
             return
-        ax.set_xticks(np.arange(1, self.columns) + edge, minor=True)
-        ax.set_yticks(np.arange(1, self.rows) + edge, minor=True)
         ax.tick_params(which="both", length=0)
-        ax.grid(which="minor", color="#DDDDDD", linewidth=0.8)
-        # The numbers lie inside the board, and measuring each for the layout would be slow.
-        style: dict[str, Any] = {"ha": "center", "va": "center_baseline", "in_layout": False}
-        for row, column in np.ndindex(self.shape):
-            place = column + self.origin, row + self.origin
-            ax.text(*place, str(number_at(row, column)), size=self.font_size, **style)
+        rules: dict[str, Any] = {"colors": "#DDDDDD", "linewidths": 0.8, "zorder": 1.5}
+        ax.vlines(np.arange(1, self.columns) + edge, edge, edge + self.rows, **rules)
+        ax.hlines(np.arange(1, self.rows) + edge, edge, edge + self.columns, **rules)
+        self._draw_numbers(ax, [str(number_at(*cell)) for cell in np.ndindex(self.shape)])
+
+    def _draw_numbers(self, ax: Axes, numbers: list[str]) -> None:
+        """As outlines in one collection. A Text for each cell would take ten times as long."""
+        from matplotlib.collections import PathCollection
+        from matplotlib.transforms import IdentityTransform
+
+        outlines = {number: outline_of(number) for number in set(numbers)}
+        collection = PathCollection(
+            [outlines[number] for number in numbers],
+            sizes=[self.font_size**2],
+            offsets=np.argwhere(np.ones(self.shape))[:, ::-1] + self.origin,
+            offset_transform=ax.transData,
+            transform=IdentityTransform(),
+            facecolors="black",
+            linewidths=0,
+            snap=False,
+            zorder=3,
+            in_layout=False,
+        )
+        ax.add_collection(collection, autolim=False)
 
     def mark(self, ax: Axes, cells: ArrayLike, marker: str, scale: float, **style: Any) -> None:
         rows, columns = np.reshape(cells, (-1, 2)).T + self.origin
         if len(rows):  # No marks need no line in the legend.
             size = self.mark_size * scale
             ax.plot(columns, rows, marker, markersize=size, clip_on=False, **style)
+
+
+def outline_of(number: str) -> Path:
+    """In a font of size 1, with the middle of a digit at the origin."""
+    from matplotlib.path import Path
+    from matplotlib.textpath import TextPath
+
+    text = TextPath((0, 0), number, size=1)
+    points = np.asarray(text.vertices)
+    across = points[text.codes != Path.CLOSEPOLY, 0]
+    return Path(points - ((across.min() + across.max()) / 2, _DIGIT_HEIGHT / 2), text.codes)
 
 
 def draw_legend(axes: list[Axes], under: Transform, drop: float, columns: int) -> None:

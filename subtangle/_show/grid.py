@@ -1,9 +1,10 @@
 """Numbers in the rows and columns of a board, and the choice of as many as fit a line."""
 
 from collections.abc import Callable
+from functools import cache
 from typing import NamedTuple
 
-from rich.text import Text
+from rich.text import Span, Text
 
 from subtangle._solver.position import Cell
 
@@ -11,10 +12,8 @@ _MOST_ROWS_WHOLE = 40
 _ROWS_OF_A_WINDOW = 16
 
 
-class Entry(NamedTuple):
-    number: str
-    marks: str = ""
-    style: str = ""  # Colour only repeats what the marks say.
+# A number, the marks after it, and a style. Colour only repeats what the marks say.
+Entry = tuple[str, str, str]
 
 
 class Window(NamedTuple):
@@ -33,6 +32,12 @@ class Window(NamedTuple):
         return f", showing rows {rows} and columns {columns}"
 
 
+class _Column(NamedTuple):
+    width: int
+    texts: list[str]  # its heading and its entries, each padded to the width
+    styles: list[tuple[int, int, int, str]]  # a line, a start and an end within it, and a style
+
+
 def window_around(focus: Cell, shape: tuple[int, ...], width: int) -> Window:
     """The rows to show, and every column that could share a line with the focus."""
     rows = range(shape[0])
@@ -43,56 +48,55 @@ def window_around(focus: Cell, shape: tuple[int, ...], width: int) -> Window:
 
 
 class Grid:
-    """`window` is the part of `candidates` that fits the width. It always has the focus column."""
+    """Shows as much of `candidates` as fits the width, and always the focus column."""
 
     def __init__(
-        self,
-        candidates: Window,
-        focus: int,
-        entry_at: Callable[[int, int], Entry],
-        width: int,
-        origin: int,
-        gap: int = 2,
+        self, candidates: Window, focus: int, entry_at: Callable[[int, int], Entry], origin: int
     ) -> None:
-        self._rows, self._entry_at, self._origin, self._gap = candidates.rows, entry_at, origin, gap
-        self._labels = ["", *(str(row + origin) for row in candidates.rows)]
-        self._margin = len(self._labels[-1])
-        self._columns = {focus: self._column(focus)}
-        room = width - self._margin - len(" |") - len(self._columns[focus][0])
+        self._candidates, self._focus, self._origin = candidates, focus, origin
+        self._margin = len(str(candidates.rows[-1] + origin))
+        self._entry_at, self._column = entry_at, cache(self._lay_out_column)
+
+    def window(self, width: int, gap: int) -> Window:
+        """The part that fits with `gap` spaces before each column."""
+        focus, columns = self._focus, self._candidates.columns
+        room = width - self._margin - len(" |") - gap - self._column(focus).width
+        shown = {focus}
         # Play moves to the right, so that side comes first, after one column of what lies behind.
-        behind = range(focus - 1, candidates.columns.start - 1, -1)
-        for side in (behind[:1], range(focus + 1, candidates.columns.stop), behind):
-            for column in (column for column in side if column not in self._columns):
-                drawn = self._column(column)
-                if len(drawn[0]) > room:
+        behind = range(focus - 1, columns.start - 1, -1)
+        for side in (behind[:1], range(focus + 1, columns.stop), behind):
+            for column in (column for column in side if column not in shown):
+                if gap + self._column(column).width > room:
                     break
-                self._columns[column] = drawn
-                room -= len(drawn[0])
-        self.window = Window(candidates.rows, range(min(self._columns), max(self._columns) + 1))
+                shown.add(column)
+                room -= gap + self._column(column).width
+        return Window(self._candidates.rows, range(min(shown), max(shown) + 1))
 
-    def lines(self) -> list[Text]:
-        header, *body = (
-            Text.assemble(
-                f"{label:>{self._margin}} |", *(self._columns[c][at] for c in self.window.columns)
-            )
-            for at, label in enumerate(self._labels)
-        )
-        for text in (header, *body):
-            text.rstrip()
-        longest = max(map(len, (header, *body)))
-        return [header, Text(f"{'-' * (self._margin + 1)}+".ljust(longest, "-")), *body]
+    def lines(self, window: Window, gap: int) -> list[Text]:
+        """Each is one string with a few spans. A Text for each cell takes ten times as long."""
+        columns = [self._column(column) for column in window.columns]
+        labels = ["", *(row + self._origin for row in window.rows)]
+        margins = (f"{label:>{self._margin}} |" for label in labels)
+        rows = zip(margins, *(column.texts for column in columns), strict=True)
+        lines = [Text((" " * gap).join(row).rstrip()) for row in rows]
+        left = self._margin + len(" |") + gap
+        for column in columns:
+            for line, start, end, style in column.styles:
+                lines[line].spans.append(Span(left + start, left + end, style))
+            left += column.width + gap
+        rule = f"{'-' * (self._margin + 1)}+".ljust(max(map(len, lines)), "-")
+        return [lines[0], Text(rule), *lines[1:]]
 
-    def _column(self, column: int) -> list[Text]:
-        """Its heading and its entries, all of one width."""
-        entries = [Entry(str(column + self._origin))]
-        entries += [self._entry_at(row, column) for row in self._rows]
-        digits = max(len(entry.number) for entry in entries)
-        marks = max(len(entry.marks) for entry in entries)
-        return [
-            Text.assemble(
-                " " * (self._gap + digits - len(entry.number)),
-                (entry.number + entry.marks, entry.style),
-                " " * (marks - len(entry.marks)),
-            )
-            for entry in entries
+    def _lay_out_column(self, column: int) -> _Column:
+        entries = [(str(column + self._origin), "", "")]
+        entries += [self._entry_at(row, column) for row in self._candidates.rows]
+        numbers, marks, _ = zip(*entries, strict=True)
+        digits = max(map(len, numbers))
+        width = digits + max(map(len, marks))
+        texts = [(number.rjust(digits) + mark).ljust(width) for number, mark, _ in entries]
+        styles = [
+            (line, digits - len(number), digits + len(mark), style)
+            for line, (number, mark, style) in enumerate(entries)
+            if style
         ]
+        return _Column(width, texts, styles)

@@ -4,15 +4,13 @@ import json
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
-import numpy as np
-
-from subtangle._arrays import NO_INDEX, tiles
+from subtangle._arrays import NO_INDEX
 from subtangle._player import Player
 from subtangle._show.editorial import Editorial
-from subtangle._solver.position import Position, history, move_masks
+from subtangle._solver.position import Position, history, move_batches
 
 
-def json_line(case: int, position: Position, table: str | None) -> Iterator[str]:
+def json_line(case: int, position: Position, editorial: Editorial | None) -> Iterator[str]:
     """Together the pieces are what `json.dumps` would give, and a line end."""
     start = {
         "case": case,
@@ -25,13 +23,15 @@ def json_line(case: int, position: Position, table: str | None) -> Iterator[str]
         ],
     }
     yield json.dumps(start).removesuffix("}") + ', "winning_moves": '
-    yield from _array(_winning_moves(position))
+    yield from _array(
+        json.dumps((cells + 1).tolist())[1:-1] for cells in move_batches(position, win=True)
+    )
     yield ', "best_line": ' + json.dumps([[r + 1, c + 1] for r, c in position.best_line()])
-    if table == "layers":
+    if editorial and editorial.table == "layers":
         yield ', "layers": '
-        yield from _array(_layers(Editorial(position.sequence, position.matrix)))
-    if table == "parity":
-        tables = Editorial(position.sequence, position.matrix).tables
+        yield from _array(_layers(editorial))
+    elif editorial:
+        tables = editorial.tables
         for before, player, rows in zip((', "parity": {', ", "), Player, tables, strict=True):
             yield f'{before}"{player}": '
             yield from _array(
@@ -48,13 +48,6 @@ def _array(runs: Iterable[str]) -> Iterator[str]:
     for count, run in enumerate(filter(None, runs)):
         yield ", " + run if count else run
     yield "]"
-
-
-def _winning_moves(position: Position) -> Iterator[str]:
-    for rows, columns in tiles(position.matrix.shape):
-        _, winning = move_masks(position, rows, columns)
-        cells = np.argwhere(winning) + np.array([rows.start + 1, columns.start + 1])
-        yield json.dumps(cells.tolist())[1:-1]
 
 
 def _layers(editorial: Editorial) -> Iterator[str]:

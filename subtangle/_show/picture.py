@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from subtangle._show.board_picture import draw_board
-from subtangle._show.editorial import TableName, check_table
+from subtangle._show.editorial import Editorial, TableName
 from subtangle._show.table_picture import draw_tables
 from subtangle._solver.position import Position, check_position
 
@@ -26,14 +26,14 @@ def plot(
     the board's Axes. Rows, columns and turns count from 0.
     """
     check_position(position)
-    check_table(table)
+    editorial = None if table is None else Editorial(position, table)
     if ax is not None and table is not None:
         raise ValueError("a table needs a figure of several panels, so leave out ax")
     require_matplotlib()
     if ax is None:
         from matplotlib import pyplot
 
-        return draw_figure(pyplot.figure(), position, table, origin=0)
+        return draw_figure(pyplot.figure(), position, editorial, origin=0)
     draw_board(ax, position, origin=0)
     return ax
 
@@ -47,10 +47,12 @@ def require_matplotlib() -> None:
         ) from error
 
 
-def draw_figure(figure: Figure, position: Position, table: str | None, origin: int) -> Axes:
+def draw_figure(
+    figure: Figure, position: Position, editorial: Editorial | None, origin: int
+) -> Axes:
     """Sizes and fills an empty figure, counting from `origin`, and returns the board's Axes."""
-    if table and position.matrix.size and len(position.sequence):
-        return draw_tables(figure, position, table, origin)
+    if editorial and editorial.has_tables:
+        return draw_tables(figure, position, editorial, origin)
     figure.set_size_inches(_FIGURE_SIZE)
     draw_board(ax := figure.add_subplot(), position, origin)
     return ax

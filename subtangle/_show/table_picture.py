@@ -31,10 +31,11 @@ _CELL, _LEAST_PANEL, _LARGEST_PANEL, _FLAT_PANEL, _LEAST_COLUMN = 0.4, 3.0, 6.0,
 _LEFT, _RIGHT, _TOP, _GAP, _BOTTOM, _TAG = 1.0, 0.5, 1.45, 1.2, 1.7, 0.7
 
 
-def draw_tables(figure: Figure, position: Position, table: str, origin: int) -> Axes:
+def draw_tables(figure: Figure, position: Position, editorial: Editorial, origin: int) -> Axes:
     """Returns the board's Axes. Requires a game that is not empty."""
-    editorial, shape = Editorial(position.sequence, position.matrix), position.matrix.shape
-    layers = editorial.first_layers(max(shape) <= _SMALL_SIDE) if table == "layers" else []
+    shape, layers = position.matrix.shape, []
+    if editorial.table == "layers":
+        layers = editorial.first_layers(max(shape) <= _SMALL_SIDE)
     frame, axes = _lay_out(figure, editorial, 1 + (len(layers) or 2), origin)
     board, *panels = axes
 

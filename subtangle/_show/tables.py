@@ -16,6 +16,7 @@ from subtangle._show.editorial import Editorial, Layer, table_name
 from subtangle._show.grid import Entry, Grid, Window
 from subtangle._show.names import STYLES, name_of
 from subtangle._show.trace import Trace
+from subtangle._solver.position import move_wins
 from subtangle._wording import cell_name, counted
 
 
@@ -26,10 +27,10 @@ class TableText:
         self._editorial, self._window, self._width, self._origin = editorial, window, width, origin
         self._corner = cell_name((0, 0), origin)
 
-    def lines(self, table: str) -> Iterator[Text]:
+    def lines(self) -> Iterator[Text]:
         yield Text()
-        if self._editorial.matrix.size and len(self._editorial.sequence):
-            yield from self._layers() if table == "layers" else self._parity()
+        if self._editorial.has_tables:
+            yield from self._layers() if self._editorial.table == "layers" else self._parity()
         else:
             yield Text("The game is empty, so there are no tables to show.")
 
@@ -50,6 +51,7 @@ class TableText:
         if count > len(layers):
             yield Text(f"... and {counted(count - len(layers), 'more layer')}.")
         wins = bool(layers[0].steps[0])
+        yield Text()
         yield self._answer(f"turn {origin} has {wins:d} at {self._corner}", wins)
         yield Text(
             f"E2 cannot afford a layer a turn: {count * matrix.size:,} entries here, "
@@ -77,35 +79,35 @@ class TableText:
         yield Text("# is a marked cell of that player; - is none.")
         wins = bool(self._editorial.tables[0, 0, 0] == 0)
         has = "has" if wins else "does not have"
+        yield Text()
         yield self._answer(f"Tsovak's table {has} {origin} at {self._corner}", wins)
         yield from trace.caveat()
 
     def _entry_of_layer(self, layer: Layer, row: int, column: int) -> Entry:
-        sets_it = layer.is_set_by(row, column, int(self._editorial.matrix[row, column]))
-        number = "1" if column < layer.steps[row] else "0"
+        holds_value = self._editorial.matrix.item(row, column) == layer.value
+        sets_it = holds_value and move_wins(column, layer.next_steps[row])
+        number = "1" if column < layer.steps.item(row) else "0"
         return _signed(number, "+" if sets_it else "", layer.turn, row, column)
 
     def _entry_of_table(self, side: int, row: int, column: int) -> Entry:
-        editorial, entry = self._editorial, self._editorial.tables[side, row, column]
-        is_marked = editorial.marked[row, column] and editorial.turns[row, column] % 2 == side
+        editorial, entry = self._editorial, self._editorial.tables.item(side, row, column)
+        is_marked = editorial.marked.item(row, column) and editorial.turns[row, column] % 2 == side
         number = "-" if entry == NO_INDEX else str(entry + self._origin)
         return _signed(number, "#" if is_marked else "", side, row, column)
 
     def _turn_at(self, row: int, column: int) -> Entry:
-        turn = int(self._editorial.turns[row, column])
+        turn = self._editorial.turns.item(row, column)
         if turn == NO_INDEX:
-            return Entry(".")
-        return Entry(str(turn + self._origin), style=STYLES[player_of(turn)])
+            return ".", "", ""
+        return str(turn + self._origin), "", STYLES[player_of(turn)]
 
     def _grid(self, title: Text, entry_at: Callable[[int, int], Entry]) -> Iterator[Text]:
-        window = self._window
-        for gap in (2, 1):  # The tighter layout is for a window that does not fit otherwise.
-            grid = Grid(window, window.columns[0], entry_at, self._width, self._origin, gap)
-            if grid.window == window:
-                break
+        grid = Grid(self._window, self._window.columns[0], entry_at, self._origin)
+        gap = 2 if grid.window(self._width, gap=2) == self._window else 1
+        window = grid.window(self._width, gap)
         yield Text()
-        yield title.append(grid.window.caption(self._editorial.matrix.shape, self._origin) + ":")
-        yield from grid.lines()
+        yield title.append(window.caption(self._editorial.matrix.shape, self._origin) + ":")
+        yield from grid.lines(window, gap)
 
     def _cut(self) -> Text:
         kept, uncut, origin = self._editorial.sequence, self._editorial.uncut, self._origin
@@ -121,11 +123,11 @@ class TableText:
     def _answer(self, fact: str, tsovak_wins: bool) -> Text:
         is_shown = self._window.rows[0] == self._window.columns[0] == 0
         place, winner = "at <" if is_shown else "outside the window", WINNER_IF[tsovak_wins]
-        return Text.assemble(f"\nThe answer, {place}: {fact}, so ", name_of(winner), " wins.")
+        return Text.assemble(f"The answer, {place}: {fact}, so ", name_of(winner), " wins.")
 
 
 def _signed(number: str, sign: str, turn: int, row: int, column: int) -> Entry:
     """An entry of the table for `turn`. The first table's corner is the answer."""
     if turn == row == column == 0:
         sign += "<"
-    return Entry(number, sign, STYLES[player_of(turn)] if sign else "")
+    return number, sign, STYLES[player_of(turn)] if sign else ""

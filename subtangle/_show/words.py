@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import io
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 from rich.console import Console
@@ -11,10 +11,10 @@ from rich.text import Text
 
 from subtangle._player import player_of
 from subtangle._show.board import board_text
-from subtangle._show.editorial import Editorial, TableName, check_table
+from subtangle._show.editorial import Editorial, TableName
 from subtangle._show.names import name_of, tag_of
 from subtangle._show.tables import TableText
-from subtangle._solver.position import Cell, Position, check_position, history, list_moves
+from subtangle._solver.position import Cell, Position, check_position, history, move_batches
 from subtangle._wording import cell_name, counted
 
 _MOST_LISTED = 6
@@ -30,11 +30,17 @@ def explain(position: Position, *, table: TableName | str | None = None) -> str:
     The text is plain and 80 columns wide. Rows, columns and turns count from 0.
     """
     check_position(position)
-    check_table(table)
+    editorial = None if table is None else Editorial(position, table)
     console = Console(file=io.StringIO(), width=_PLAIN_WIDTH, force_jupyter=False)
-    lines = Explanation(position, _PLAIN_WIDTH, origin=0).lines(table=table)
-    wrapped = (part for line in lines for part in line.wrap(console, _PLAIN_WIDTH))
-    return "\n".join(part.plain.rstrip() for part in wrapped)
+    lines = Explanation(position, _PLAIN_WIDTH, origin=0).lines(editorial=editorial)
+    return "\n".join(line.plain.rstrip() for line in wrapped(lines, console))
+
+
+def wrapped(lines: Iterable[Text], console: Console) -> Iterator[Text]:
+    """Rich is slow to find that a line already fits, so it gets only those that do not."""
+    width = console.width
+    for line in lines:
+        yield from [line] if len(line) <= width else line.wrap(console, width)
 
 
 class Explanation:
@@ -45,7 +51,7 @@ class Explanation:
         self._line = position.best_line()
         self._board, self._window = board_text(position, self._line, width, origin)
 
-    def lines(self, title: str = "", table: str | None = None) -> Iterator[Text]:
+    def lines(self, title: str = "", editorial: Editorial | None = None) -> Iterator[Text]:
         position = self._position
         yield Text.assemble((f"{title}: " if title else "", "bold"), self._verdict())
         yield self._sequence()
@@ -60,9 +66,8 @@ class Explanation:
             yield from self._choices()
             yield from self._best_line()
         yield self._ending()
-        if table:
-            editorial = Editorial(position.sequence, position.matrix)
-            yield from TableText(editorial, self._window, self._width, self._origin).lines(table)
+        if editorial:
+            yield from TableText(editorial, self._window, self._width, self._origin).lines()
 
     def _verdict(self) -> Text:
         winner, played = name_of(self._position.winner), counted(self._position.turn, "move")
@@ -93,21 +98,30 @@ class Explanation:
 
     def _choices(self) -> Iterator[Text]:
         position = self._position
-        legal, winning = list_moves(position, _MOST_LISTED)
-        choices = name_of(position.to_move).append(f" has {counted(legal.total, 'legal move')}")
-        if winning.total:
-            cells = ", ".join(map(self._name, winning.first))
-            if winning.total > _MOST_LISTED:
-                cells += f" and {winning.total - _MOST_LISTED:,} more"
-            yield choices.append(f" and {counted(winning.total, 'winning move')}: {cells}.")
+        wins, first_winning = self._count_moves(win=True)
+        losses, first_losing = self._count_moves(win=False)
+        choices = name_of(position.to_move).append(f" has {counted(wins + losses, 'legal move')}")
+        if wins:
+            cells = ", ".join(map(self._name, first_winning))
+            if wins > _MOST_LISTED:
+                cells += f" and {wins - _MOST_LISTED:,} more"
+            yield choices.append(f" and {counted(wins, 'winning move')}: {cells}.")
             return
         yield choices.append(" and no winning one:")
-        for move in legal.first:
+        for move in first_losing:
             yield Text(
                 f"  {self._name(move)} is refuted by {self._best_move(position.play(*move))}"
             )
-        if legal.total > _MOST_LISTED:
-            yield Text(f"  ... and {legal.total - _MOST_LISTED:,} more, each refuted too")
+        if losses > _MOST_LISTED:
+            yield Text(f"  ... and {losses - _MOST_LISTED:,} more, each refuted too")
+
+    def _count_moves(self, win: bool) -> tuple[int, list[Cell]]:
+        """How many moves win, or lose, and the first few of them."""
+        total, first = 0, list[Cell]()
+        for cells in move_batches(self._position, win):
+            total += len(cells)
+            first += map(tuple, cells[: _MOST_LISTED - len(first)].tolist())
+        return total, first
 
     def _best_line(self) -> Iterator[Text]:
         yield Text(f"Best line, {counted(len(self._line), 'move')}:")

@@ -21,17 +21,18 @@ def parity_tables(
     2^31 - 1 if there is none. The sequence ends before its first repeat. The C++ editorial counts
     from 1, so its entries are greater by 1, and it calls Tsovak's table `dp1`.
     """
-    tsovak, narek = _tables(*game_arrays(sequence, matrix))
+    tsovak, narek = least_marked(turns_of(*game_arrays(sequence, matrix)))
     return tsovak.copy(), narek.copy()
 
 
 def parity_wins(sequence: Integers, matrix: Integers) -> bool:
     """Whether the first player wins. Time O(l + n m log l), memory O(n m)."""
-    return bool(_tables(sequence[: min(matrix.shape)], matrix)[0, 0, 0] == 0)
+    return bool(least_marked(turns_of(sequence[: min(matrix.shape)], matrix))[0, 0, 0] == 0)
 
 
-def _tables(sequence: Integers, matrix: Integers) -> NDArray[np.int32]:
-    return least_marked(FirstTurns(before_first_repeat(sequence), matrix).of(matrix))
+def turns_of(sequence: Integers, matrix: Integers) -> NDArray[np.int32]:
+    """The board with each value replaced by its turn in the cut sequence, or by NO_INDEX."""
+    return FirstTurns(before_first_repeat(sequence), matrix).of(matrix)
 
 
 def least_marked(turns: NDArray[np.int32]) -> NDArray[np.int32]:

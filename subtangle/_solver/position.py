@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import operator
-from dataclasses import dataclass, field
-from typing import SupportsIndex
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, SupportsIndex
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -163,12 +164,6 @@ class Position:
 analyze.__module__ = "subtangle"
 
 
-@dataclass
-class MoveList:
-    total: int = 0
-    first: list[Cell] = field(default_factory=list)
-
-
 def check_position(position: object) -> None:
     if not isinstance(position, Position):
         raise TypeError(f"position must come from analyze(), not be a {type(position).__name__}")
@@ -194,19 +189,20 @@ def move_masks(
     legal = part == game.values[turn]
     legal[: max(0, top - rows.start)] = legal[:, : max(0, left - columns.start)] = False
     replies = game.frontier[1:, turn + 1][rows, np.newaxis]
-    return legal, legal & (np.arange(columns.start, columns.stop, dtype=np.int32) + 1 >= replies)
+    return legal, legal & move_wins(np.arange(columns.start, columns.stop, dtype=np.int32), replies)
 
 
-def list_moves(position: Position, most: int) -> tuple[MoveList, MoveList]:
-    """The legal and the winning moves, counted in bounded memory, with the first `most` of each."""
-    lists = MoveList(), MoveList()
-    for rows, columns in tiles(position.matrix.shape):
-        for moves, mask in zip(lists, move_masks(position, rows, columns), strict=True):
-            moves.total += int(np.count_nonzero(mask))
-            if wanted := min(most, moves.total) - len(moves.first):
-                cells = np.argwhere(mask)[:wanted].tolist()
-                moves.first += [(row + rows.start, column + columns.start) for row, column in cells]
-    return lists
+def move_wins(column: Any, next_frontier: Any) -> Any:
+    """Whether a legal move wins, given the next turn's frontier one row down. Also for arrays."""
+    return column + 1 >= next_frontier
+
+
+def move_batches(position: Position, win: bool) -> Iterator[NDArray[np.intp]]:
+    """The moves that win, or those that lose, in row-major order and in bounded memory."""
+    for rows, columns in tiles(position.matrix.shape, most_cells=1 << 15):
+        legal, winning = move_masks(position, rows, columns)
+        corner = np.array([rows.start, columns.start])
+        yield np.argwhere(winning if win else legal & ~winning) + corner
 
 
 def open_corner(position: Position) -> Cell:

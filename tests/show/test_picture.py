@@ -8,6 +8,7 @@ import pytest
 from helpers import SAMPLE_TEXT, diagonal_game, planted_game
 
 from subtangle import analyze, plot
+from subtangle._show.frame import outline_of
 
 
 @pytest.fixture
@@ -74,7 +75,7 @@ def test_plot_makes_its_own_figure(pyplot):
 def test_values_are_printed_where_they_fit(figure, shape, printed):
     figure.set_size_inches(9, 9)
     ax = plot(analyze([3, 4], np.full(shape, 7)), figure.add_subplot())
-    assert [text.get_text() for text in ax.texts] == ["7"] * shape[0] * shape[1] * printed
+    assert numbers_in(ax) == dict.fromkeys(np.ndindex(shape) if printed else (), "7")
     [strip] = ax.child_axes
     assert [text.get_text() for text in strip.texts] == ["3", "4"]
 
@@ -90,10 +91,14 @@ def test_a_lone_cell_of_a_large_board_has_the_colour_of_its_turn(figure):
 
 
 def numbers_in(ax):
+    """What is printed in each cell, read back from the outlines."""
+    from matplotlib.collections import PathCollection
+
+    known = {outline_of(text).vertices.tobytes(): text for text in "-·0123456789"}
     return {
-        text.get_position()[::-1]: text.get_text()
-        for text in ax.texts
-        if type(text).__name__ == "Text"
+        (row, column): known[outline.vertices.tobytes()]
+        for each in ax.findobj(PathCollection)
+        for (column, row), outline in zip(each.get_offsets(), each.get_paths(), strict=True)
     }
 
 

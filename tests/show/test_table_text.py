@@ -10,6 +10,7 @@ import pytest
 from helpers import diagonal_game, planted_game, text_of
 
 from subtangle import analyze, explain, layer_table
+from subtangle._show.editorial import Editorial
 from subtangle._show.json_line import json_line
 
 PLAIN = {"COLUMNS": "80", "FORCE_COLOR": "", "NO_COLOR": ""}
@@ -191,7 +192,7 @@ def test_json_is_what_the_json_module_would_write(command, table):
 def test_json_is_never_held_whole():
     position = analyze(*diagonal_game(200))
     tracemalloc.start()
-    size = sum(map(len, json_line(1, position, "layers")))
+    size = sum(map(len, json_line(1, position, Editorial(position, "layers"))))
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < size / 20
