@@ -11,3 +11,4 @@ def use(name: str) -> None:
     subtangle.solve([1], [[1]], method=name)
     subtangle.validate("input.txt", limits=name)
     subtangle.generate(seed=np.int64(1), limits=name, family=name, full=True)
+    subtangle.plot(position, table=name).figure.savefig("tables.png")

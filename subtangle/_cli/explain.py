@@ -1,5 +1,6 @@
 """`subtangle explain`."""
 
+import os
 from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Iterable
 from pathlib import Path
@@ -78,6 +79,7 @@ def _run(options: Options) -> int:
     if image is not None:
         refuse_to_overwrite(options.file, image)
         _format_of(image)
+        os.environ.pop("MPLBACKEND", None)  # A notebook's choice can make the import fail.
         require_matplotlib()
     # All is read first, so that a misread file yields no verdict.
     with open_input(options.file, options.encoding) as source:
@@ -138,8 +140,10 @@ def _format_of(image: str) -> str:
 
 
 def _save_picture(position: Position, editorial: Editorial | None, image: str) -> None:
+    from matplotlib import rcdefaults
     from matplotlib.figure import Figure  # Unlike pyplot, it never looks for a display.
 
+    rcdefaults()  # The command draws the same picture whatever the user's settings are.
     figure = Figure()
     draw_figure(figure, position, editorial, origin=1)
     with replacing(image) as file:

@@ -8,7 +8,7 @@ import numpy as np
 
 from subtangle._arrays import FirstTurns
 from subtangle._player import Player, player_of
-from subtangle._show.frame import COLOURS, MARKS_ACROSS, SMALL_MARK, Frame, draw_legend
+from subtangle._show.frame import COLOURS, MARKS_ACROSS, SMALL_MARK, Frame, finish
 from subtangle._show.names import tag_of
 from subtangle._show.shading import STRIP_TOP, Shading
 from subtangle._solver.position import Cell, Position, move_batches, open_corner
@@ -33,7 +33,7 @@ def draw_board(ax: Axes, position: Position, origin: int) -> None:
     frame.draw(ax, lambda row, column: matrix[row, column])
     shading.shade(ax, lambda part: first_turns.of(matrix[part]))
     draw_play(ax, position, frame, shading)
-    draw_legend([ax], ax.transAxes, drop=0.45, columns=3)
+    finish([ax], shading.note, ax.transAxes, drop=0.45, columns=3)
 
 
 def draw_play(
@@ -65,6 +65,7 @@ class _Play:
                 *size,
                 label="still open",
                 fill=False,
+                edgecolor="black",
                 linewidth=1.5,
                 zorder=2,
             )
@@ -83,12 +84,13 @@ class _Play:
                 spots[*(cells * across // shape).T] = cells
                 total += len(cells)
             cells = spots[spots[:, :, 0] >= 0]
+            thinned = f", {len(cells):,} drawn" if len(cells) < total else ""
             frame.mark(
                 self._ax,
                 cells,
                 marker,
                 scale=0.95 if frame.has_numbers else 1.7 if len(cells) < MARKS_ACROSS else 0.9,
-                label=counted(total, f"{verdict} move"),
+                label=counted(total, f"{verdict} move") + thinned,
                 markeredgecolor=edge,
                 markeredgewidth=0.25 if frame.has_numbers else 0.6,
                 markerfacecolor=fill,

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 # From Okabe and Ito's palette for colour-blind readers.
 COLOURS = {Player.TSOVAK: "#0072B2", Player.NAREK: "#D55E00"}
+ACCENT = "#B0103A"  # for the answer and the cut
 DIGIT_WIDTH, _DIGIT_HEIGHT = 0.64, 0.76  # of the font's size
 MARKS_ACROSS = 40  # marks that fit side by side on a board without numbers
 SMALL_MARK = 7  # in points
@@ -49,6 +50,9 @@ class Frame:
 
         edge = self.edge
         ax.set(xlim=(edge, edge + self.columns), ylim=(edge + self.rows, edge))
+        # Whatever the user's style, black numbers and pale colours need a plain white board.
+        ax.set_facecolor("white")
+        ax.grid(False)
         ax.set(xlabel="column", ylabel="row", box_aspect=self.size[1] / self.size[0])
         for axis, points in zip((ax.xaxis, ax.yaxis), self.size, strict=True):
             ticks = max(1, int(points / (16 if self.has_numbers else 40)))
@@ -99,8 +103,9 @@ def outline_of(number: str) -> Path:
     return Path(points - ((across.min() + across.max()) / 2, _DIGIT_HEIGHT / 2), text.codes)
 
 
-def draw_legend(axes: list[Axes], under: Transform, drop: float, columns: int) -> None:
-    """One key to all of `axes`. It hangs `drop` inches below the box that `under` describes."""
+def finish(axes: list[Axes], note: str, under: Transform, drop: float, columns: int) -> None:
+    """Adds one key to all of `axes`, `drop` inches below the box that `under` describes."""
+    from matplotlib.text import Text
     from matplotlib.transforms import ScaledTranslation
 
     found = (zip(*ax.get_legend_handles_labels(), strict=True) for ax in axes)
@@ -112,8 +117,17 @@ def draw_legend(axes: list[Axes], under: Transform, drop: float, columns: int) -
         bbox_to_anchor=(0.5, 0),
         bbox_transform=under + ScaledTranslation(0, -drop, axes[0].figure.dpi_scale_trans),
         ncols=columns,
-        frameon=False,
+        title=note,
+        frameon=True,
+        facecolor="white",
+        edgecolor="white",
+        framealpha=1,
+        labelcolor="black",
     )
+    legend.get_title().set_color("black")
     for handle in legend.legend_handles:
         if handle is not None and hasattr(handle, "set_markersize"):
             handle.set_markersize(9)
+    # The words are not written for LaTeX, and a style that asks for it may find none installed.
+    for text in (text for ax in axes for text in ax.findobj(Text)):
+        text.set_usetex(False)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, overload
 
 from subtangle._show.board_picture import draw_board
 from subtangle._show.editorial import Editorial, TableName
@@ -13,9 +13,19 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-_FIGURE_SIZE = (9, 9)  # in inches
+    class _AxesOfFigure(Axes):
+        """Tells type checkers that `figure` can be saved. That of other Axes may be a SubFigure."""
+
+        figure: Figure
 
 
+_FIGURE_SIZE = (9, 9.7)  # in inches
+
+
+@overload
+def plot(position: Position, ax: None = None, *, table: str | None = None) -> _AxesOfFigure: ...
+@overload
+def plot(position: Position, ax: Axes | None, *, table: str | None = None) -> Axes: ...
 def plot(
     position: Position, ax: Axes | None = None, *, table: TableName | str | None = None
 ) -> Axes:
@@ -51,8 +61,10 @@ def draw_figure(
     figure: Figure, position: Position, editorial: Editorial | None, origin: int
 ) -> Axes:
     """Sizes and fills an empty figure, counting from `origin`, and returns the board's Axes."""
+    figure.set_layout_engine("none")  # Everything is placed exactly, whatever the user's style.
     if editorial and editorial.has_tables:
         return draw_tables(figure, position, editorial, origin)
     figure.set_size_inches(_FIGURE_SIZE)
-    draw_board(ax := figure.add_subplot(), position, origin)
+    ax = figure.subplots(gridspec_kw={"bottom": 0.175, "top": 0.889})  # with room for the legend
+    draw_board(ax, position, origin)
     return ax

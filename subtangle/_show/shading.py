@@ -1,13 +1,13 @@
 """The lower layers of a picture: the sequence, and the cells that hold its values."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from subtangle._arrays import NO_INDEX, FirstTurns, Integers, tiles
-from subtangle._show.frame import DIGIT_WIDTH, Frame
+from subtangle._show.frame import ACCENT, DIGIT_WIDTH, Frame
 from subtangle._show.names import tag_of
 from subtangle._solver.position import Position
 from subtangle._wording import counted
@@ -26,6 +26,7 @@ _MOST_PIXELS = 150  # along a side, so that one cell of a large board is still a
 _STRIP_GAP, _STRIP_HEIGHT, _STRIP_FONT = 20, 17, 9  # in points
 _NARROWEST_STRIP = 240
 _LABELS_ON_A_LONG_STRIP = 6
+_CENTRED: dict[str, Any] = {"ha": "center", "va": "center_baseline"}
 
 
 class Shading:
@@ -42,14 +43,13 @@ class Shading:
         shares = np.linspace(0, 1, len(self._first_turns))
         ramp = LinearSegmentedColormap.from_list("turns", _RAMP)(shares)
         self._colours = np.array([*ramp, to_rgba(_OUT_OF_REACH), to_rgba(_NOT_IN_SEQUENCE)])
+        self._block = height, width = [max(1, -(-size // _MOST_PIXELS)) for size in frame.shape]
+        note = f"Each block of {height} x {width} cells has the colour of its earliest turn."
+        self.note = note if height * width > 1 else ""
 
     def shade(self, ax: "Axes", turns_in: Callable[[tuple[slice, slice]], Turns]) -> None:
-        """Colour the cells by the turns that `turns_in` gives for each part of the board.
-
-        Where several cells share a pixel, the earliest turn among them colours it.
-        """
-        shape, edge = self._frame.shape, self._frame.edge
-        steps = [max(1, -(-size // _MOST_PIXELS)) for size in shape]
+        """Colour the cells by the turns that `turns_in` gives for each part of the board."""
+        shape, edge, steps = self._frame.shape, self._frame.edge, self._block
         height, width = (-(-size // step) for size, step in zip(shape, steps, strict=True))
         pixels = np.full((height, width), NO_INDEX, np.int32)
         for rows, columns in tiles(shape):
@@ -73,15 +73,15 @@ class Shading:
         width = max(size[0], _NARROWEST_STRIP)
         room = max(1, int(width / box))
         # As many values as fit, or more if that is needed to show each colour and the present turn.
-        last_needed = int(self._first_turns.max(initial=turn))
-        shown = min(len(sequence), max(room, last_needed + 1))
+        last_needed, cut = int(self._first_turns.max(initial=turn)), len(self._sequence)
+        shown = min(len(sequence), max(room, last_needed + 1 + (cut < len(sequence))))
         share = min(width, shown * 1.4 * box) / size[0]
         strip = ax.inset_axes((0, 1 + _STRIP_GAP / size[1], share, _STRIP_HEIGHT / size[1]))
         turns = FirstTurns(self._sequence[:shown], sequence).of(sequence[np.newaxis, :shown])
         self._show(strip, turns, (-0.5, shown - 0.5, 1, 0))
         if shown <= room:
             for at, value in enumerate(sequence[:shown]):
-                strip.text(at, 0.5, str(value), size=_STRIP_FONT, ha="center", va="center_baseline")
+                strip.text(at, 0.5, str(value), size=_STRIP_FONT, color="black", **_CENTRED)
             strip.vlines(np.arange(1, shown) - 0.5, 0, 1, colors="white")
             labels = {at: tag_of(at, origin) for at in range(shown)}
         else:
@@ -93,9 +93,15 @@ class Shading:
         part = f"first {shown:,} of\n" if shown < len(sequence) else ""
         strip.set_yticks([0.5], [f"sequence,\n{part}{counted(len(sequence), 'value')}"], size=8)
         strip.tick_params(axis="y", length=0, pad=5)
+        strip.grid(False)
         if turn < shown:  # An arrow points at the value that is needed now.
-            strip.plot(turn, 1.25, "^", color="black", markersize=6, clip_on=False, scaley=False)
+            colour = ax.title.get_color()
+            strip.plot(turn, 1.25, "^", color=colour, markersize=6, clip_on=False, scaley=False)
+        if cut < shown:
+            strip.axvline(cut - 0.5, -0.3, 1.3, color=ACCENT, linewidth=2.5, clip_on=False)
+            ax.plot([], [], color=ACCENT, label="the cut, before the first repeat")
 
     def _show(self, ax: "Axes", turns: Turns, extent: tuple[float, float, float, float]) -> None:
         places = np.where(turns == NO_INDEX, -1, np.searchsorted(self._first_turns, turns))
-        ax.imshow(self._colours[places], extent=extent, aspect="auto", interpolation="nearest")
+        pixels = self._colours[places]
+        ax.imshow(pixels, extent=extent, origin="upper", aspect="auto", interpolation="nearest")

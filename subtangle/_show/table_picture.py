@@ -9,12 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from subtangle._arrays import NO_INDEX
-from subtangle._player import WINNER_IF, Player
+from subtangle._player import Player
 from subtangle._show.board_picture import draw_play
 from subtangle._show.editorial import Editorial, Layer, table_name
-from subtangle._show.frame import COLOURS, MARKS_ACROSS, Frame, draw_legend
+from subtangle._show.frame import ACCENT, COLOURS, MARKS_ACROSS, Frame, finish
 from subtangle._show.shading import Shading, Turns
-from subtangle._solver.position import Position
+from subtangle._solver.position import Position, history
 from subtangle._wording import counted
 
 if TYPE_CHECKING:
@@ -25,7 +25,6 @@ _SMALL_SIDE = 16
 _LEAST_COLOURED_TURNS = 1500  # The tables also hold turns that no game reaches.
 _STEPS_WITHOUT_NUMBERS = 10  # so many are outlined where the entries cannot be printed
 _LABEL_SIZE = (28, 12)  # in points
-_ANSWER_COLOUR = "#B0103A"
 # In inches. The least width of a column of panels is that of the sequence above the board.
 _CELL, _LEAST_PANEL, _LARGEST_PANEL, _FLAT_PANEL, _LEAST_COLUMN = 0.4, 3.0, 6.0, (12.0, 2.4), 3.4
 _LEFT, _RIGHT, _TOP, _GAP, _BOTTOM, _TAG = 1.0, 0.5, 1.45, 1.2, 1.7, 0.7
@@ -44,15 +43,21 @@ def draw_tables(figure: Figure, position: Position, editorial: Editorial, origin
     draw_play(board, position, frame, shading, heading="The board by turn\n")
     if layers:
         _draw_layers(panels, frame, layers, len(editorial.sequence) - len(layers))
+        answer = str(int(layers[0].steps[0] > 0))
     else:
         for ax, player, entries in zip(panels, Player, editorial.tables, strict=True):
             _draw_turns(ax, frame, shading, entries, none="-")
             _draw_steps(ax, frame, entries, player)
         entry = int(editorial.tables[0, 0, 0])
-        found = "none" if entry == NO_INDEX else str(entry + origin)
-        _single_out_answer(panels[0], frame, found, entry == 0)
+        answer = "none" if entry == NO_INDEX else str(entry + origin)
+    # After some moves the board may have another winner than the tables, which ignore them.
+    subject = "the opening's answer" if position.turn else "the answer"
+    winner = history(position)[0].winner.name.title()
+    _single_out_answer(panels[0], frame.edge, f"{subject}: {answer}, so {winner} wins")
     columns = max(1, int(figure.get_figwidth() / 3.2))
-    draw_legend(axes, figure.transFigure, drop=0.55 - _BOTTOM, columns=columns)
+    drop = 0.55 - axes[-1].get_position().y0 * figure.get_figheight()
+    note = "The tables are those of the opening, before any move.\n" * bool(position.turn)
+    finish(axes, (note + shading.note).strip(), figure.transFigure, drop, columns)
     return board
 
 
@@ -72,11 +77,12 @@ def _lay_out(
     size, down = frame.size / 72, -(-panels // across)
     tags = 0 if frame.has_numbers else _TAG  # Those of the last moves then stick out to the right.
     pitch = max(size[0], _LEAST_COLUMN) + tags + _LEFT, size[1] + _GAP
-    whole = np.array([across * pitch[0] + _RIGHT, _TOP + down * pitch[1] - _GAP + _BOTTOM])
+    bottom = _BOTTOM * (1.4 if across == 2 else 1)  # A narrow figure has a tall legend.
+    whole = np.array([across * pitch[0] + _RIGHT, _TOP + down * pitch[1] - _GAP + bottom])
     figure.set_size_inches(*whole)
     axes = []
     for row, column in islice(np.ndindex(down, across), panels):
-        corner = np.array([_LEFT + column * pitch[0], _BOTTOM + (down - 1 - row) * pitch[1]])
+        corner = np.array([_LEFT + column * pitch[0], bottom + (down - 1 - row) * pitch[1]])
         axes.append(figure.add_axes((*corner / whole, *size / whole)))
     return frame, axes
 
@@ -100,8 +106,6 @@ def _draw_layers(panels: list[Axes], board: Frame, layers: list[Layer], left_out
             title += f"\n(not drawn: {counted(left_out, 'later layer')})"
         ax.set_title(title, y=1, pad=24 if layer is layers[0] else 10, size="medium")
         _draw_layer(ax, frame, layer)
-    wins = bool(layers[0].steps[0])
-    _single_out_answer(panels[0], frame, str(int(wins)), wins)
 
 
 def _draw_layer(ax: Axes, frame: Frame, layer: Layer) -> None:
@@ -148,7 +152,9 @@ def _label_steps(ax: Axes, frame: Frame, corners: NDArray[np.intp], turns: Turns
         if not any(np.all(abs(points - other) < _LABEL_SIZE) for other in taken):
             taken.append(points)
             label = str(turn + frame.origin)
-            ax.annotate(label, place, (-5, 4), textcoords="offset points", ha="right", size=8)
+            ax.annotate(
+                label, place, (-5, 4), textcoords="offset points", ha="right", size=8, color="black"
+            )
 
 
 def _corners(steps: NDArray[np.int32]) -> NDArray[np.intp]:
@@ -167,29 +173,34 @@ def _outline(frame: Frame, steps: NDArray[np.int32]) -> NDArray[np.float64]:
 def _mark_corners(ax: Axes, frame: Frame, cells: NDArray[np.intp], label: str) -> None:
     if not frame.has_numbers:  # Of cells that would be drawn on top of each other, one is kept.
         spots = cells * MARKS_ACROSS // frame.shape @ [MARKS_ACROSS, 1]
-        cells = cells[np.unique(spots, return_index=True)[1]]
+        kept = np.unique(spots, return_index=True)[1]
+        label += ", some left out" if len(kept) < len(cells) else ""
+        cells = cells[kept]
     scale = 1.25 if frame.has_numbers else 0.9
     frame.mark(ax, cells, "h", scale, color="black", fillstyle="none", mew=0.8, label=label)
 
 
-def _single_out_answer(ax: Axes, frame: Frame, entry: str, tsovak_wins: bool) -> None:
+def _single_out_answer(ax: Axes, edge: float, words: str) -> None:
     from matplotlib.patches import Rectangle
 
-    edge = frame.edge
-    box = Rectangle((edge, edge), 1, 1, color=_ANSWER_COLOUR, fill=False, linewidth=2, zorder=3)
+    box = Rectangle((edge, edge), 1, 1, color=ACCENT, fill=False, linewidth=2, zorder=3)
     ax.add_patch(box).set_clip_on(False)
     ax.annotate(
-        f"the answer: {entry}, so {WINNER_IF[tsovak_wins].name.title()} wins",
-        (edge + min(0.5, frame.columns / 8), edge),  # Further right, the words would not fit.
+        words,
+        (
+            edge + min(0.5, (ax.get_xlim()[1] - edge) / 8),
+            edge,
+        ),  # Further right, they would not fit.
         (10, 14),
         textcoords="offset points",
         va="center",
         weight="bold",
-        color=_ANSWER_COLOUR,
+        color=ACCENT,
+        bbox={"color": "white", "pad": 0},
         annotation_clip=False,
         arrowprops={
             "arrowstyle": "-|>",
-            "color": _ANSWER_COLOUR,
+            "color": ACCENT,
             "connectionstyle": "angle,angleA=0,angleB=90",
             "relpos": (0, 0.5),
             "shrinkB": 0,

@@ -53,10 +53,11 @@ class TableText:
         wins = bool(layers[0].steps[0])
         yield Text()
         yield self._answer(f"turn {origin} has {wins:d} at {self._corner}", wins)
-        yield Text(
-            f"E2 cannot afford a layer a turn: {count * matrix.size:,} entries here, "
-            f"{2 * matrix.size:,} in its two tables."
-        )
+        if count > 2:  # With fewer layers, two tables would save nothing.
+            yield Text(
+                f"A layer for each turn takes {count * matrix.size:,} entries here. E2's two "
+                f"tables take {2 * matrix.size:,}, however many turns there are."
+            )
 
     def _parity(self) -> Iterator[Text]:
         origin, trace = self._origin, Trace(self._editorial, self._origin)
@@ -70,6 +71,11 @@ class TableText:
             "The pass goes up the rows, each from right to left. An entry is the least marked turn "
             "of its player from that row and column on. A cell of turn p is marked if the other "
             "table has at least p + 3, or none, one step down and right."
+        )
+        yield Text(
+            "Why p + 3? The opponent's next turns are p + 1 and p + 3, so the rule asks that he "
+            "has no marked cell of turn p + 1 or earlier down there. One of turn p + 1 would be "
+            "his reply, and one of an earlier turn he could already have taken."
         )
         yield from trace.decisions(self._width)
         for side, player in enumerate(Player):
@@ -116,8 +122,10 @@ class TableText:
         repeat, value = len(kept) + origin, uncut[len(kept)]
         return Text(
             f"The sequence is cut after turn {repeat - 1}, because turn {repeat} repeats the "
-            f"{value} of turn {np.argmax(kept == value) + origin}. The turns from a repeat on "
-            "never change who wins the opening."
+            f"{value} of turn {np.argmax(kept == value) + origin}. Whoever takes a value "
+            "may as well take a copy that has no other copy below and right of it, as that leaves "
+            "the opponent less room. Then no copy is left for the repeat, so the cut never changes "
+            "who wins the opening."
         )
 
     def _answer(self, fact: str, tsovak_wins: bool) -> Text:

@@ -1,19 +1,20 @@
 """E2's pass in words: each decision to mark a cell, and where marks and winning moves differ."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from rich.text import Text
 
-from subtangle._arrays import NO_INDEX
+from subtangle._arrays import NO_INDEX, Integers
 from subtangle._player import player_of
 from subtangle._show.editorial import Editorial, table_name
 from subtangle._solver.parity import LEAST_GAP
-from subtangle._solver.position import Cell, analyze, frontier_of
+from subtangle._solver.position import Cell, analyze, frontier_of, move_wins
 from subtangle._wording import cell_name, counted
 
-_MOST_SHOWN_WHOLE = 30
+_MOST_SHOWN_WHOLE = 150
 _MOST_OF_A_LINE, _KEPT_AT_ITS_END = 19, 6
 
 
@@ -50,38 +51,64 @@ class Trace:
         yield from map(Text, lines)
 
     def caveat(self) -> Iterator[Text]:
-        """Nothing, unless marks and winning moves differ on a turn that a game can reach."""
+        """Names the earliest legal move whose mark does not tell whether it wins, if any."""
         editorial, origin = self._editorial, self._origin
-        matrix, longest_game = editorial.matrix, min(editorial.matrix.shape)
-        reached = self._turns < longest_game
-        turns = self._turns[reached]
-        rows, columns = divmod(self._places[reached], self._columns)
-        # A move is judged by the real game, so on the uncut sequence.
-        frontier = frontier_of(editorial.uncut[: 2 * longest_game].tolist(), matrix)
-        wins = columns + 1 >= frontier[rows + 1, turns + 1]
+        rows, columns = divmod(self._legal_places(), self._columns)
+        wins = self._wins(editorial.uncut, rows, columns)  # The real game has the uncut sequence.
         differing = np.flatnonzero(wins != editorial.marked[rows, columns])
         if not len(differing):
             return
-        row, column, turn = (int(each[differing[0]]) for each in (rows, columns, turns))
-        if wins[differing[0]]:
-            how = f"is not marked, yet taking it on turn {turn + origin} wins"
-        else:
-            rest = editorial.uncut[turn + 1 :][:longest_game], matrix[row + 1 :, column + 1 :]
+        row, column = int(rows[differing[0]]), int(columns[differing[0]])
+        turn, is_marked = int(editorial.turns[row, column]), editorial.marked[row, column]
+        if is_marked:
+            longest_game = min(editorial.matrix.shape)
+            rest = (
+                editorial.uncut[turn + 1 :][:longest_game],
+                editorial.matrix[row + 1 :, column + 1 :],
+            )
             [(down, right), *_] = analyze(*rest).best_line()
             reply = self._name((row + 1 + down, column + 1 + right))
-            how = f"is marked, yet taking it on turn {turn + origin} loses to {reply}"
+            heading = "Marked does not mean winning."
+            how = f"is marked, yet taking it on turn {turn + origin} loses to {reply}."
+        else:
+            heading = "Unmarked does not mean losing."
+            how = f"is not marked, yet taking it on turn {turn + origin} wins."
+        if self._wins(editorial.sequence, row, column) == is_marked:
+            outcome = "win" if is_marked else "lose"
+            how += f" Only the cut causes this: on the cut sequence the move would {outcome}."
         if opening := self._lowest_marked(0, beyond=(-1, -1)):
             why = f"the lowest marked cell of turn {origin} always wins: here {self._name(opening)}"
         else:
             why = (
-                f"no cell of turn {origin} is marked, so beyond any opening there are marked cells "
-                f"of turn {origin + 1}, and the lowest of them always wins"
+                f"no cell of turn {origin} is marked, so there are marked cells of turn "
+                f"{origin + 1} below and right of any opening, and the lowest of them always wins"
             )
         yield Text()
         yield Text.assemble(
-            ("Marked does not mean winning.", "bold"),
-            f" {self._name((row, column))} {how}. The answer is right all the same, because {why}.",
+            (heading, "bold"),
+            f" {self._name((row, column))} {how} The answer is right all the same, because {why}.",
         )
+
+    def _legal_places(self) -> NDArray[np.intp]:
+        """The cells that legal play can reach on their own turn, the earliest turn first."""
+        shape, legal = self._editorial.matrix.shape, []
+        # For each row, the leftmost column that some move of the turn before leaves open.
+        first_open = np.zeros(shape[0] + 1, np.intp)
+        for turn in range(min(len(self._editorial.sequence), *shape)):
+            places = self._places_beyond(turn, (-1, -1))
+            rows, columns = divmod(places, self._columns)
+            is_open = columns >= first_open[rows]
+            legal.append(places[is_open])
+            first_open.fill(self._columns)
+            np.minimum.at(first_open, rows[is_open] + 1, columns[is_open] + 1)
+            np.minimum.accumulate(first_open, out=first_open)
+        return np.concatenate(legal)
+
+    def _wins(self, sequence: Integers, rows: Any, columns: Any) -> Any:
+        """Whether taking a cell on its turn wins the game of `sequence`. Also for arrays."""
+        matrix, turns = self._editorial.matrix, self._editorial.turns[rows, columns]
+        frontier = frontier_of(sequence[: min(matrix.shape)].tolist(), matrix)
+        return move_wins(columns, frontier[rows + 1, turns + 1])
 
     def _line_of_play(self) -> list[Cell]:
         """The winner takes marked cells. Each reply is unmarked because of the winner's next."""

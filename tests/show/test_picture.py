@@ -1,6 +1,7 @@
 """`plot` and `explain --plot`."""
 
 import io
+import re
 
 import numpy as np
 import oracle
@@ -152,6 +153,100 @@ def test_the_tables_of_any_board_draw_inside_the_figure(pyplot, shape, table):
     assert sum(len(ax.texts) + len(ax.patches) for ax in figure.axes) < 1000
     if matrix.size:
         assert all(figure.bbox_inches.contains(*at) for at in figure.get_tightbbox().corners())
+
+
+def legend_of(board):
+    legend = board.get_legend()
+    return legend.get_title().get_text(), [text.get_text() for text in legend.get_texts()]
+
+
+@pytest.mark.parametrize("table", ["layers", "parity"])
+def test_after_a_move_the_tables_are_said_to_be_the_openings(pyplot, table):
+    opening = analyze([1, 2], [[1, 1, 3, 2], [4, 2, 5, 1]])
+    before, after = (plot(position, table=table) for position in (opening, opening.play(0, 0)))
+    assert after.get_title().endswith("Narek wins")
+    answer = after.figure.axes[1].texts[-1].get_text()
+    assert re.fullmatch(r"the opening's answer: \d, so Tsovak wins", answer)
+    assert ["of the opening" in legend_of(board)[0] for board in (before, after)] == [False, True]
+
+
+@pytest.mark.parametrize(("shape", "block"), [((150, 150), None), ((151, 600), "2 x 4")])
+def test_a_picture_says_what_it_summarises(pyplot, shape, block):
+    matrix = np.zeros(shape, int)
+    matrix[0, :10] = matrix[90, 90] = 1
+    board = plot(analyze([1], matrix))
+    note, labels = legend_of(board)
+    assert note == (
+        f"Each block of {block} cells has the colour of its earliest turn." if block else ""
+    )
+    [moves] = [line for line in board.lines if "winning" in line.get_label()]
+    assert f"11 winning moves, {len(moves.get_xdata())} drawn" in labels
+
+
+def test_corners_that_are_left_out_are_said_to_be(pyplot):
+    for side, left_out in (20, False), (200, True):
+        board = plot(analyze([1], np.eye(side, dtype=int)[::-1]), table="parity")
+        assert (len(corners_in(board.figure.axes[1])) < side) == left_out
+        assert any("some left out" in label for label in legend_of(board)[1]) == left_out
+
+
+@pytest.mark.parametrize("kept", [2, 40])
+def test_the_cut_is_marked_on_the_sequence(pyplot, kept):
+    for rest, cuts in ([1, 99], [kept - 0.5]), ([98, 99], []):
+        board = plot(analyze([*range(kept), *rest], [[0, 1], [1, 1]]), table="parity")
+        lines = [line for line in board.child_axes[0].lines if len(line.get_xdata()) == 2]
+        assert [line.get_xdata()[0] for line in lines] == cuts
+        assert any("the cut" in label for label in legend_of(board)[1]) == bool(cuts)
+
+
+UNUSUAL = {
+    "image.origin": "lower",
+    "text.usetex": True,
+    "axes.grid": True,
+    "figure.constrained_layout.use": True,
+}
+
+
+def test_the_command_draws_the_same_whatever_the_settings(command, tmp_path, figure):
+    def picture(**env):
+        arguments = "--case=2", "--table=parity", "--plot=game.png"
+        assert command("explain", *arguments, text=SAMPLE_TEXT, env=env).returncode == 0
+        return (tmp_path / "game.png").read_bytes()
+
+    usual = picture()
+    settings = UNUSUAL | {"axes.facecolor": "black", "font.size": 30, "savefig.bbox": "tight"}
+    (tmp_path / "matplotlibrc").write_text("".join(f"{k}: {v}\n" for k, v in settings.items()))
+    assert picture(MPLBACKEND="module://matplotlib_inline.backend_inline") == usual
+
+
+@pytest.mark.parametrize("table", [None, "layers", "parity"])
+def test_the_library_follows_a_style_but_keeps_its_boards(pyplot, table):
+    def drawn():
+        """The colour of the page, and the pixels inside each board and the sequence."""
+        board = plot(analyze([1, 2, 1], [[1, 1, 3, 2], [4, 2, 5, 1]]), table=table)
+        board.figure.canvas.draw()
+        pixels = np.array(board.figure.canvas.buffer_rgba())[::-1]
+        boxes = [ax.bbox.padded(-3).extents for ax in board.figure.axes + board.child_axes]
+        insides = [pixels[y0:y1, x0:x1].tobytes() for x0, y0, x1, y1 in np.array(boxes, int)]
+        return pixels[0, 0, :3].tolist(), insides
+
+    _, usual = drawn()
+    with pyplot.style.context(["dark_background", UNUSUAL]):
+        assert drawn() == ([0, 0, 0], usual)
+
+
+@pytest.mark.parametrize(
+    ("table", "side"), [(None, 200), ("layers", 200), ("layers", 6), ("parity", 6)]
+)
+def test_a_long_legend_is_inside_the_figure(pyplot, table, side):
+    sequence, matrix = diagonal_game(side)
+    matrix[2, 5] = 3
+    position = analyze([*sequence[:4], 1, 5], matrix).play(0, 0).play(1, 1)
+    board = plot(position, table=table)
+    board.figure.draw_without_rendering()
+    assert all(
+        board.figure.bbox.contains(*at) for at in board.get_legend().get_tightbbox().corners()
+    )
 
 
 def test_the_command_draws_the_tables_counting_from_1(command, tmp_path, figure):

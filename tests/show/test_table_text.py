@@ -7,7 +7,10 @@ import tracemalloc
 import numpy as np
 import oracle
 import pytest
-from helpers import diagonal_game, planted_game, text_of
+from helpers import diagonal_game, planted_game, planted_games, text_of
+from hypothesis import given
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import array_shapes, arrays
 
 from subtangle import analyze, explain, layer_table
 from subtangle._show.editorial import Editorial
@@ -39,6 +42,14 @@ def texts(command, origin):
         return zip(games, found, strict=True)
 
     return explained
+
+
+def one_line(text):
+    return " ".join(text.split())
+
+
+def cells_in(text, origin):
+    return [(int(r) - origin, int(c) - origin) for r, c in re.findall(CELL, text)]
 
 
 def grids_in(text, origin):
@@ -84,7 +95,8 @@ def test_the_layers(texts, origin):
         cut = f"cut after turn {len(values) - 1 + origin},"
         assert (cut in text) == (len(values) < len(sequence))
         assert re.search(f"The answer, at <: .* so {game.winner()}", text)
-        assert f" {len(values) * size} entries here, {2 * size} in its two tables.\n" in text
+        sizes = re.findall(r"takes (\d+) entries here. E2's two tables take (\d+),", one_line(text))
+        assert sizes == [(str(len(values) * size), str(2 * size))] * (len(values) > 2)
 
 
 def test_the_parity_tables_have_the_editorials_names_and_entries(texts, origin):
@@ -112,8 +124,13 @@ def test_the_board_by_turn_and_a_decision_for_each_turn_on_it(texts, origin):
         assert decisions_in(text, game, origin) == [at for at in board if board[at] != "."][::-1]
 
 
+@pytest.mark.parametrize(("cells", "shown"), [(150, 150), (151, 1)])
+def test_up_to_150_decisions_are_all_shown(cells, shown):
+    assert explain(analyze([1], [[1] * cells]), table="parity").count("holds turn") == shown
+
+
 def test_a_larger_game_gets_the_decisions_that_lead_to_the_answer(texts, origin):
-    games = [planted_game(seed, 40, 40) for seed in range(40)] + [diagonal_game(150)]
+    games = [planted_game(seed, 40, 40) for seed in range(80)] + [diagonal_game(151)]
     traced = [(game, text) for game, text in texts("parity", games) if "lead to the" in text]
     assert len(traced) > 10
     for game, text in traced:
@@ -124,30 +141,113 @@ def test_a_larger_game_gets_the_decisions_that_lead_to_the_answer(texts, origin)
         assert re.search(rf"holds turn {origin}\. .*: {outcome}\.\n\nTsovak's table", text)
 
 
-def test_it_says_when_marks_and_winning_moves_differ(texts, origin):
-    kinds = set()
-    for (sequence, matrix), text in texts("parity"):
-        game, values = oracle.Oracle(sequence, matrix), oracle.before_first_repeat(sequence)
-        _, marked = oracle.editorial(sequence, matrix, 0)
-        differing = [
-            (turn, cell)
-            for turn in range(min(len(values), *np.shape(matrix)))
-            for cell in game.legal_moves(turn)
-            if (cell in marked) != (cell in game.winning_moves(turn))
-        ]
-        caveat = " ".join(text.partition("Marked does not mean winning.")[2].split())
-        assert bool(caveat) == bool(differing)
-        if differing:
-            turn, cell = differing[0]
-            named = [(int(r) - origin, int(c) - origin) for r, c in re.findall(CELL, caveat)]
-            assert named.pop(0) == cell
-            assert ("is marked, yet" in caveat) == (cell in marked)
-            if cell in marked:
-                assert named.pop(0) in game.winning_moves(turn + 1, cell)
-            assert [move in game.winning_moves() for move in named] == [True] * len(named)
-            assert bool(named) == (game.winner() == "T")
-            kinds.add((cell in marked, game.winner()))
-    assert len(kinds) >= 3
+def reachable(game, turns):
+    """Each turn with each cell that some legal play takes on it, in order."""
+    cells = {(-1, -1)}
+    for turn in range(turns):
+        cells = {move for last in cells for move in game.legal_moves(turn, last)}
+        yield from ((turn, cell) for cell in sorted(cells))
+
+
+def check_the_note_on_marks(sequence, matrix, text, origin):
+    """Returns the kind of the note, if there is one."""
+    values, (_, marked) = (
+        oracle.before_first_repeat(sequence),
+        oracle.editorial(sequence, matrix, 0),
+    )
+    game, cut_game = oracle.Oracle(sequence, matrix), oracle.Oracle(values, matrix)
+    differing = [
+        (turn, cell)
+        for turn, cell in reachable(game, len(values))
+        if (cell in marked) != (cell in game.winning_moves(turn))
+    ]
+    note = one_line(text.rpartition("The answer, ")[2].partition("\n\n")[2])
+    assert bool(note) == bool(differing)
+    if not differing:
+        return None
+    (turn, cell), named = differing[0], cells_in(note, origin)
+    assert named.pop(0) == cell
+    if cell in marked:
+        claim = rf"Marked does not mean winning\. {CELL} is marked, .* {turn + origin} loses to "
+        assert named.pop(0) in game.winning_moves(turn + 1, cell)
+    else:
+        claim = rf"Unmarked does not mean losing\. {CELL} is not marked, .* {turn + origin} wins\."
+    assert re.match(claim, note)
+    wins_when_cut = cell in cut_game.winning_moves(turn)
+    only_the_cut = wins_when_cut == (cell in marked)
+    would = re.findall(r"Only the cut .*? would (\w+)", note)
+    assert would == ["win" if wins_when_cut else "lose"] * only_the_cut
+    if game.winner() == "T":
+        assert named == [max(at for at in marked if marked[at] == 0)]
+        assert named[0] in game.winning_moves()
+    else:
+        assert (named, 0 in marked.values()) == ([], False)
+        for opening in game.legal_moves():
+            lowest = max(at for at in game.legal_moves(1, opening) if at in marked)
+            assert lowest in game.winning_moves(1, opening)
+    return cell in marked, only_the_cut, game.winner()
+
+
+def test_it_says_when_a_move_that_can_be_made_differs_from_its_mark(texts, origin):
+    games = [*GAMES, ([1, 1], [[1, 1], [1, 1]])]
+    games += [(RNG.permutation(4) + 1, RNG.integers(1, 5, (6, 6))) for _ in range(40)]
+    kinds = {check_the_note_on_marks(*game, text, origin) for game, text in texts("parity", games)}
+    assert [len(set(each)) for each in zip(*kinds - {None}, strict=True)] == [2, 2, 2]
+
+
+def test_a_move_that_nobody_can_make_is_not_named():
+    assert "does not mean" not in explain(analyze([1, 2], [[2, 3], [3, 1]]), table="parity")
+
+
+small_games = st.tuples(
+    st.lists(st.integers(1, 4), min_size=1, max_size=5),
+    arrays(int, array_shapes(min_dims=2, max_dims=2, max_side=6), elements=st.integers(1, 4)),
+)
+
+
+@given(small_games | planted_games(7, 7), st.data())
+def test_every_move_that_is_named_can_be_replayed(game, data):
+    rules, position, last = oracle.Oracle(*game), analyze(*game), (-1, -1)
+    while (legal := rules.legal_moves(position.turn, last)) and data.draw(st.booleans()):
+        last = data.draw(st.sampled_from(legal))
+        position = position.play(*last)
+    text, now = explain(position, table="parity"), position.turn
+    line = [(-1, -1)]
+    for turn, taken, judgement in re.findall(r"(?m)^  [TN](\d+) .* at (\(.*?\))(.*)", text):
+        [move], turn = cells_in(taken, 0), int(turn)
+        winning = rules.winning_moves(turn, line[-1])
+        assert turn == len(line) - 1
+        assert move in ((turn >= now and winning) or rules.legal_moves(turn, line[-1]))
+        assert ("keeps the win" in judgement) == (turn < now and move in winning)
+        assert set(cells_in(judgement, 0)) <= set(winning)
+        line.append(move)
+    assert not rules.legal_moves(len(line) - 1, line[-1])
+    listed = "".join(re.findall(r"winning moves?: (.*?)\.", one_line(text)))
+    assert cells_in(listed, 0) == rules.winning_moves(now, last)[:6]
+    for refuted in re.findall(r".* is refuted by .*", text):
+        move, reply = cells_in(refuted, 0)
+        assert move in legal
+        assert reply in rules.winning_moves(now + 1, move)
+    check_the_note_on_marks(*game, text, origin=0)
+
+
+@given(small_games)
+def test_the_reasons_that_are_given_for_the_two_rules(game):
+    rules, values = oracle.Oracle(*game), oracle.before_first_repeat(game[0])
+    dp, marked = oracle.editorial(*game, origin=0)
+    for turn in range(len(values)):
+        for r, c in (copies := rules.legal_moves(turn)):
+            # The cut: a winning move has a copy that wins too, with no further copy beyond it.
+            if (r, c) in rules.winning_moves(turn):
+                last = max(at for at in copies if at[0] >= r and at[1] >= c)
+                assert last in rules.winning_moves(turn)
+                assert not rules.legal_moves(turn, last)
+            # p + 3: the opponent has no marked cell of turn p + 1 or earlier beyond the cell.
+            his = [q for (i, j), q in marked.items() if i > r and j > c and (q - turn) % 2]
+            assert (dp[1 - turn % 2][r + 1, c + 1] >= turn + 3) == all(q > turn + 1 for q in his)
+    text = one_line(explain(analyze(*game), table="parity"))
+    assert "Why p + 3?" in text
+    assert ("no copy is left for the repeat" in text) == (len(values) < len(game[0]))
 
 
 @pytest.mark.parametrize("table", ["layers", "parity"])
@@ -222,7 +322,7 @@ def test_json(command):
 
 @pytest.mark.parametrize("name", ["layers", "parity"])
 def test_a_large_game_gets_a_window(command, name):
-    sequence, chain = diagonal_game(150)
+    sequence, chain = diagonal_game(151)
     text = text_of((sequence, np.pad(chain, (60, 0))))
     plain = command("explain", f"--table={name}", text=text, env=PLAIN).out
     assert len(plain.splitlines()) < 150
