@@ -42,7 +42,7 @@ def measure(folder, first_seed):
             if (seconds <= LIMIT) != (name in QUICK_ENOUGH):
                 misjudged.add(name)
         rows.append(row | {"on": stem.partition("-")[2]})
-    print_table("Worst processor time on the suite", rows)
+    print_table("Worst CPU time on the suite", rows)
     if misjudged:
         sys.exit(f"on the wrong side of {LIMIT} s: {', '.join(sorted(misjudged))}")
 

@@ -51,12 +51,9 @@ def is_terminal(descriptor: int) -> bool:
     return os.isatty(descriptor)
 
 
-def show_lines(lines: list[str]) -> None:
-    Messages().write("".join(printable(line.expandtabs()) + "\n" for line in lines))
-
-
-def say(message: str) -> None:
-    show_lines([f"subtangle: {printable(message)}"])
+def say(message: str, *more_lines: str) -> None:
+    lines = [f"subtangle: {message}", *(line.expandtabs() for line in more_lines)]
+    Messages().write("".join(printable(line) + "\n" for line in lines))
 
 
 def report_failure(error: BaseException, status: int = BAD_INPUT) -> int:

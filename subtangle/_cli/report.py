@@ -30,17 +30,14 @@ _CRASHES = {-number: number.name for number in signal.Signals} | {
 def report_rounds(console: Console, result: Result) -> None:
     """For a result without a finding."""
     rounds = f"{counted(result.rounds_passed, 'round')} (seed {result.request.seed})"
-    lines = [
-        f"Interrupted after passing {rounds}." if result.was_interrupted else f"Passed {rounds}."
-    ]
+    how = "Interrupted" if result.was_interrupted else "Stopped"
+    lines = [f"{how} after passing {rounds}." if result.stopped_by else f"Passed {rounds}."]
     if result.slowest:
         (outcome, slowest), (peak, highest) = result.slowest, result.highest_peak
         limit, static_size = result.request.allowance, result.static_size
-        of_limit = f"of {_megabytes(limit.memory)}"
+        of_limit, static = f"of {_megabytes(limit.memory)}", _megabytes(static_size)
         if static_size > max(peak, MB):
-            memory = (
-                f"at least {_megabytes(static_size)} {of_limit}, with its static arrays in full"
-            )
+            memory = f"at least {static} {of_limit}, with its static arrays in full"
         elif peak:
             memory = f"{_megabytes(peak)} {of_limit}, in {highest}"
         else:
@@ -138,7 +135,7 @@ def _both_times(outcome: Outcome) -> str:
     processor, wall = outcome.processor, outcome.wall
     if not (outcome.idle or outcome.is_far_below(max(processor, wall))):
         return ""
-    return f": {processor:.2f} s of processor time, and {wall:.2f} s by the clock"
+    return f": {processor:.2f} s of CPU time, and {wall:.2f} s by the clock"
 
 
 def _summary(finding: Finding, was_interrupted: bool, saved: str | None) -> Iterator[str]:

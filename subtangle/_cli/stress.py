@@ -8,14 +8,7 @@ from subtangle._cli import reproduce
 from subtangle._cli.console import output_console, progress_bar
 from subtangle._cli.folders import files_of
 from subtangle._cli.given import can_be_read_again, given_batches
-from subtangle._cli.messages import (
-    BAD_USAGE,
-    INTERRUPTED,
-    UsageError,
-    report_failure,
-    say,
-    show_lines,
-)
+from subtangle._cli.messages import BAD_USAGE, INTERRUPTED, UsageError, report_failure, say
 from subtangle._cli.options import (
     add_encoding,
     add_limits,
@@ -105,11 +98,8 @@ def main(parser: ArgumentParser, arguments: list[str]) -> int:
     )
     options = parser.parse_args(arguments, Options())
     # Otherwise the first of several scripts would be run, with the others as its arguments.
-    if (
-        "--" not in arguments
-        and len(options.command) > 1
-        and all(map(language_of, options.command))
-    ):
+    words = options.command
+    if "--" not in arguments and len(words) > 1 and all(map(language_of, words)):
         raise UsageError(ONE_SOLUTION)
     try:
         files = [file for path in options.inputs for file in files_of(path)]
@@ -197,8 +187,7 @@ def _status(result: Result) -> int:
     if result.was_interrupted:
         return INTERRUPTED
     if isinstance(error, CompileError):
-        say(f"{error}:")
-        show_lines(error.message.splitlines()[:_COMPILER_LINES_SHOWN])
+        say(f"{error}:", *error.message.splitlines()[:_COMPILER_LINES_SHOWN])
         return BAD_USAGE
     if error:
         status = report_failure(error, BAD_USAGE)
@@ -214,6 +203,6 @@ def _report(result: Result, options: Options, can_repeat: bool) -> None:
         lines = list(filter(None, [reproduce.direct_line(finding, saved), again]))
         with output_console() as console:
             report_finding(console, result, finding, saved, lines)
-    elif result.was_interrupted or not result.stopped_by:
+    elif result.was_interrupted or result.rounds_passed:
         with output_console() as console:
             report_rounds(console, result)

@@ -1,4 +1,4 @@
-"""Hostile files and full disks, with 1 GB of memory and 10 s of processor time."""
+"""Hostile files and full disks, with 1 GB of memory and 10 s of CPU time."""
 
 import random
 import subprocess

@@ -14,9 +14,7 @@ from subtangle._stress.program import Allowance, Program
 from subtangle._stress.workspace import open_workspace
 
 is_wine = sys.platform == "win32" and hasattr(ctypes.WinDLL("ntdll"), "wine_get_version")
-not_wine = pytest.mark.skipif(
-    is_wine, reason="Wine gives the asker's processor time for any process"
-)
+not_wine = pytest.mark.skipif(is_wine, reason="Wine gives the asker's CPU time for any process")
 
 WORK = "import time\nwhile time.process_time() < {}: pass"
 COUNT_RUNS = "open('runs', 'a').write('x'); run = os.path.getsize('runs')"
@@ -38,7 +36,7 @@ def on_a_busy_core():
 def test_a_busy_machine_makes_no_time_out(stress, smallest, on_a_busy_core):
     out = stress(right_after(on_a_busy_core + WORK.format(0.3)), *smallest, "--timeout=0.6").out
     assert out.startswith("Passed")
-    assert float(re.search(r"s of processor time, and (\S+) s by the clock", out)[1]) > 0.6
+    assert float(re.search(r"s of CPU time, and (\S+) s by the clock", out)[1]) > 0.6
 
 
 @linux_only

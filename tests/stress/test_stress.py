@@ -160,6 +160,16 @@ def test_starting_from_a_file(stress, tmp_path):
     assert "Wrong answer in round 1 (your input).\nShrunk from 38 numbers to 6;" in done.out
 
 
+def test_the_rounds_before_an_error_are_reported(stress, tmp_path):
+    paths = [tmp_path / f"{number}.in" for number in range(1, 4)]
+    for path in paths:
+        path.write_text("1 1 1 2 1 2 2")
+    solution = python(f"import pathlib; pathlib.Path({str(paths[2])!r}).unlink(True); print('N')")
+    done = stress(solution, *(f"--input={path}" for path in paths), "--seed=1")
+    assert done.out.startswith("Stopped after passing 2 rounds (seed 1).")
+    assert (done.returncode, "3.in" in done.err) == (2, True)
+
+
 def test_every_input_is_a_round(stress, tmp_path):
     (tmp_path / "tests" / "b").mkdir(parents=True)
     for name, text in {
