@@ -28,8 +28,7 @@ if TYPE_CHECKING:
     from subtangle._solver.layers import layer_table
     from subtangle._solver.parity import parity_tables
     from subtangle._solver.position import Position, analyze
-    from subtangle._solver.solve import solve
-    from subtangle._solver.solve_file import solve_file
+    from subtangle._solver.solve import solve, solve_file
     from subtangle._testdata.generate import generate
     from subtangle._testdata.validate import validate
     from subtangle._text.errors import InputError
@@ -49,7 +48,7 @@ else:
         "plot": "_show.picture",
         "read_games": "_text.games",
         "solve": "_solver.solve",
-        "solve_file": "_solver.solve_file",
+        "solve_file": "_solver.solve",
         "validate": "_testdata.validate",
         "write_games": "_text.games",
     }

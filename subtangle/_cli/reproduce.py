@@ -50,9 +50,8 @@ def direct_line(finding: Finding, saved: str | None) -> str | None:
     if finding.ending == Ending.ANY_INPUT:  # It was never run.
         return None
     if sys.platform == "win32":  # cmd.exe has no short way to make a temporary folder.
-        return (
-            command_line([*program.command, "<", saved]) if saved and not program.folder else None
-        )
+        is_ready = saved and not program.folder
+        return command_line([*program.command, "<", str(saved)]) if is_ready else None
 
     steps = ["d=$(mktemp -d)", *finding.build.recipe] if program.folder else []
     if saved:

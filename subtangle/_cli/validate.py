@@ -17,12 +17,6 @@ EXIT_CODES = {"testlib": (0, 3), "icpc": (42, 43)}  # for a valid input, and for
 _OWN_EXIT_CODES = (0, BAD_INPUT)
 
 
-class Options:
-    paths: list[str]
-    limits: str
-    exit_codes: str | None
-
-
 def main(parser: ArgumentParser, arguments: list[str]) -> int:
     parser.add_argument(
         "paths",
@@ -39,7 +33,7 @@ def main(parser: ArgumentParser, arguments: list[str]) -> int:
     )
     # Only the second lets options stand between paths, and only the first always honours --.
     parse = parser.parse_args if "--" in arguments else parser.parse_intermixed_args
-    options = parse(arguments, Options())
+    options = parse(arguments)
 
     valid, invalid = EXIT_CODES[options.exit_codes] if options.exit_codes else _OWN_EXIT_CODES
     paths, files, all_were_found = options.paths or ["-"], [], True

@@ -59,17 +59,8 @@ class _Play:
 
         (top, left), edge = open_corner(self._position), self._frame.edge
         size = self._frame.columns - left, self._frame.rows - top
-        self._ax.add_patch(
-            Rectangle(
-                (edge + left, edge + top),
-                *size,
-                label="still open",
-                fill=False,
-                edgecolor="black",
-                linewidth=1.5,
-                zorder=2,
-            )
-        )
+        outline = Rectangle((edge + left, edge + top), *size, label="still open", fill=False)
+        self._ax.add_patch(outline).set(edgecolor="black", linewidth=1.5, zorder=2)
         for row, width, height in ((0, self._frame.columns, top), (top, left, size[1])):
             closed = Rectangle((edge, edge + row), width, height, facecolor="#80808055")
             self._ax.add_patch(closed)

@@ -152,9 +152,8 @@ def _label_steps(ax: Axes, frame: Frame, corners: NDArray[np.intp], turns: Turns
         if not any(np.all(abs(points - other) < _LABEL_SIZE) for other in taken):
             taken.append(points)
             label = str(turn + frame.origin)
-            ax.annotate(
-                label, place, (-5, 4), textcoords="offset points", ha="right", size=8, color="black"
-            )
+            text = ax.annotate(label, place, (-5, 4), textcoords="offset points")
+            text.set(ha="right", size=8, color="black")
 
 
 def _corners(steps: NDArray[np.int32]) -> NDArray[np.intp]:

@@ -61,12 +61,8 @@ class Trace:
         row, column = int(rows[differing[0]]), int(columns[differing[0]])
         turn, is_marked = int(editorial.turns[row, column]), editorial.marked[row, column]
         if is_marked:
-            longest_game = min(editorial.matrix.shape)
-            rest = (
-                editorial.uncut[turn + 1 :][:longest_game],
-                editorial.matrix[row + 1 :, column + 1 :],
-            )
-            [(down, right), *_] = analyze(*rest).best_line()
+            later = editorial.uncut[turn + 1 :][: self._columns]  # No game is longer than that.
+            down, right = analyze(later, editorial.matrix[row + 1 :, column + 1 :]).best_line()[0]
             reply = self._name((row + 1 + down, column + 1 + right))
             heading = "Marked does not mean winning."
             how = f"is marked, yet taking it on turn {turn + origin} loses to {reply}."

@@ -1,4 +1,4 @@
-"""`solve`. Lists and tiny arrays take a short way, which needs no NumPy."""
+"""`solve` and `solve_file`. Files, lists and tiny arrays are solved without NumPy."""
 
 from __future__ import annotations
 
@@ -7,10 +7,12 @@ from typing import TYPE_CHECKING, Any, Literal, get_args
 
 from subtangle._core import compiled
 from subtangle._player import WINNER_IF, Player
-from subtangle._solver.scan import first_indices
+from subtangle._solver.scan import first_indices, scan_text
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
+
+    from subtangle._text.reader import Source
 
 Method = Literal["scan", "parity", "layers", "minimax"]
 METHODS: tuple[Method, ...] = get_args(Method)
@@ -36,6 +38,11 @@ def solve(sequence: ArrayLike, matrix: ArrayLike, *, method: Method | str = "sca
     import subtangle._solver.methods as methods  # It imports NumPy.
 
     return WINNER_IF[methods.first_player_wins(sequence, matrix, method)]
+
+
+def solve_file(source: Source) -> list[Player]:
+    """The winner of each case of judge text in a path or an open file. Raises InputError."""
+    return [WINNER_IF[wins] for wins in scan_text(source)]
 
 
 def _scan_as_lists(sequence: Any, matrix: Any) -> bool | None:

@@ -34,8 +34,9 @@ class Investigation:
         if self.finding.ending == Ending.UNSTARTED:
             self._shrink(tell)
         games, trial = self.finding.smallest
-        if len(games) > 1 and trial.wrong_cases() and self.finding.ending != Ending.FLAKY:
-            is_right = self._judge([games[trial.wrong_cases()[0]]]).verdict == Verdict.PASSED
+        wrong = trial.wrong_cases()
+        if len(games) > 1 and wrong and self.finding.ending != Ending.FLAKY:
+            is_right = self._judge([games[wrong[0]]]).verdict == Verdict.PASSED
             self.finding = self.finding._replace(is_right_alone=is_right)
         if self._sanitized and self._sanitized.wait():
             is_patient = not self._verdict.is_over_a_limit  # It may never end there either.
@@ -63,10 +64,8 @@ class Investigation:
 
         self._end_as(Ending.UNFINISHED)
         if self.finding.has_repeated or self._repeats(1):
-            finished = Shrinker(games, trial.wrong_cases(), attempt, self._request.limits).shrink(
-                seconds
-            )
-            self._end_as(Ending.FIXED_POINT if finished else Ending.OUT_OF_TIME)
+            shrinker = Shrinker(games, trial.wrong_cases(), attempt, self._request.limits)
+            self._end_as(Ending.FIXED_POINT if shrinker.shrink(seconds) else Ending.OUT_OF_TIME)
             if self._repeats(1 if self._verdict.is_over_a_limit else _LAST_REPEATS):
                 return
         self._end_as(Ending.FLAKY)

@@ -42,7 +42,8 @@ SANITIZER_OPTIONS = {
     "UBSAN_OPTIONS": "halt_on_error=1:print_stacktrace=1",
 }
 # Catching an abort or a trap gives a failed assertion of the library a line in the source.
-_CATCH_ABORTS = ":handle_abort=1:handle_sigill=1:handle_sigtrap=1"
+_OPTIONS_OF_OUR_BUILD = dict(SANITIZER_OPTIONS)
+_OPTIONS_OF_OUR_BUILD["ASAN_OPTIONS"] += ":handle_abort=1:handle_sigill=1:handle_sigtrap=1"
 
 
 class _Target(NamedTuple):
@@ -123,11 +124,9 @@ def _build_c_family(
     _compile_first_that_fits(workshop, [[]] if is_named_by_user else standards, words)
     if not sanitized:
         return _finish(workshop)
-    options = SANITIZER_OPTIONS | {
-        "ASAN_OPTIONS": SANITIZER_OPTIONS["ASAN_OPTIONS"] + _CATCH_ABORTS
-    }
     # Its stack frames are larger, so it gets a larger stack.
-    return workshop.finish([f"./{_EXECUTABLE}"], options, None if target.stack else 4 * JUDGE_STACK)
+    stack = None if target.stack else 4 * JUDGE_STACK
+    return workshop.finish([f"./{_EXECUTABLE}"], _OPTIONS_OF_OUR_BUILD, stack)
 
 
 def _compile_first_that_fits(

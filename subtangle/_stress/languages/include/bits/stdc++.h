@@ -1,7 +1,7 @@
 // What <bits/stdc++.h> gives on the judge, for any compiler.
 #if __has_include_next(<bits/stdc++.h>)
 #include_next <bits/stdc++.h>
-#else  // It is GCC's own, so Clang's libc++ has none.
+#else  // It is GCC's own. These headers, and those that they must include, stand in for it.
 #include <algorithm>
 #include <array>
 #include <atomic>
@@ -21,7 +21,6 @@
 #include <csignal>
 #include <cstdarg>
 #include <cstddef>
-#include <cstdint>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
@@ -34,12 +33,8 @@
 #include <fstream>
 #include <functional>
 #include <future>
-#include <initializer_list>
 #include <iomanip>
-#include <ios>
-#include <iosfwd>
 #include <iostream>
-#include <istream>
 #include <iterator>
 #include <limits>
 #include <list>
@@ -49,7 +44,6 @@
 #include <mutex>
 #include <new>
 #include <numeric>
-#include <ostream>
 #include <queue>
 #include <random>
 #include <ratio>
@@ -58,7 +52,6 @@
 #include <sstream>
 #include <stack>
 #include <stdexcept>
-#include <streambuf>
 #include <string>
 #include <system_error>
 #include <thread>
@@ -80,7 +73,6 @@
 #endif
 #if __cplusplus >= 202002L
 #include <bit>
-#include <compare>
 #include <concepts>
 #include <numbers>
 #include <ranges>
