@@ -6,13 +6,14 @@ import shlex
 import tempfile
 from pathlib import Path
 
-from bench import commands, library, mutants, slow, strength, stress, tools
+from bench import commands, corners, library, mutants, slow, strength, stress, tools
 from subtangle._core import compiled
 
 PARTS = {
     "commands": lambda folder: commands.measure(folder, options.runs, peers),
     "library": lambda folder: library.measure(folder, options.runs),
     "tools": lambda folder: tools.measure(folder, options.runs),
+    "corners": lambda folder: corners.measure(folder, options.runs, options.earlier),
     "stress": lambda folder: stress.measure(folder, options.seed, options.runs),
     "strength": lambda folder: strength.measure(folder, options.seed),
     "slow": lambda folder: slow.measure(folder, options.seed),
@@ -30,6 +31,11 @@ parser.add_argument(
     default=[],
     metavar="COMMAND",
     help="also time this program, which reads standard input; may be repeated",
+)
+parser.add_argument(
+    "--earlier",
+    metavar="PYTHON",
+    help="the full path of a Python with an earlier subtangle, which `corners` compares with",
 )
 options = parser.parse_args()
 peers = {f"peer {number}": shlex.split(peer) for number, peer in enumerate(options.peer, 1)}

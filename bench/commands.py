@@ -1,4 +1,4 @@
-"""Whole processes: `python -m subtangle` against the yardsticks."""
+"""Whole processes: `python -m subtangle` against the baselines."""
 
 import compileall
 import os

@@ -56,7 +56,7 @@ def chain_game(moves, side=SIDE, decoys=0.5):
 
 
 def largest_files():
-    """3,000,000 cells each. A full-length chain passes the limit on the sum of l by one."""
+    """3,000,000 cells each. A full-length chain exceeds the limit on the sum of l by one."""
     rest = random_game(1, 500, SIDE)
     return {
         "random": [random_game(750, SIDE, SIDE), random_game(750, 500, SIDE)],

@@ -29,13 +29,13 @@ def measure(folder, seed, runs):
             sys.exit(f"stress misjudged {source.name}")
 
     rows = []
-    for name, ours, yardstick, by_hand in (
+    for name, ours, baseline, by_hand in (
         ("a pass", partial(stress, right, 0), "both builds, run on a ready suite", both_by_hand),
         ("a first finding", partial(stress, wrong, 1), "one plain compile", partial(build, wrong)),
     ):
         ms = lower_quartiles({"ours": ours, "by hand": by_hand}, runs // 4 + 1)
         rows.append(
-            {"`stress` until": name, "s": ms["ours"] / 1000, "yardstick": yardstick}
+            {"`stress` until": name, "s": ms["ours"] / 1000, "baseline": baseline}
             | {"its s": ms["by hand"] / 1000, "ratio": ratio(*ms.values())}
         )
     print_table("Waiting for `stress`", rows)

@@ -25,7 +25,7 @@ def print_table(title, rows):
 
 
 def ratio(ours, theirs):
-    """Always subtangle's share of the yardstick, so that lower is better."""
+    """Always subtangle's time divided by the baseline's, so that lower is better."""
     return f"{ours / theirs:.{3 if ours < theirs / 10 else 2 if ours < theirs * 10 else 1}f}"
 
 
