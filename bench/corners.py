@@ -19,7 +19,7 @@ import sys, timeit, numpy, subtangle
 game = list(numpy.load(sys.argv[1]).values())
 print(1000 * min(timeit.repeat(lambda: subtangle.solve(*game), number=1, repeat=int(sys.argv[2]))))
 """
-PROCESSES = 5  # for each figure, since the speed differs from one process to the next
+PROCESSES = 10  # for each figure, since the speed differs from one process to the next
 
 
 def measure(folder, runs, earlier_python):
