@@ -131,7 +131,7 @@ def _seconds(text: str) -> float:
 
 def _request(options: Options, files: list[str]) -> Request:
     _check_paths(files, options)
-    name_them = len(files) > 1 or files != options.inputs  # The second means a folder.
+    name_them = len(files) > 1 or files != options.inputs  # They differ if a folder was given.
     given = given_batches(files, name_them, options.encoding, options.limits)
     seed = chosen_seed(options.seed)
     return Request(

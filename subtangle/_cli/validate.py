@@ -31,7 +31,7 @@ def main(parser: ArgumentParser, arguments: list[str]) -> int:
         choices=EXIT_CODES,
         help=f"for valid and invalid: {pairs} (default: 0 and 1)",
     )
-    # Only the second lets options stand between paths, and only the first always honours --.
+    # `parse_intermixed_args` allows options between the paths, but it can mishandle a --.
     parse = parser.parse_args if "--" in arguments else parser.parse_intermixed_args
     options = parse(arguments)
 

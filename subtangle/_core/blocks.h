@@ -1,7 +1,7 @@
 /* The scan's accelerator: find the next block of a row in which a cell may change `least`.
  *
- * Few cells do change it, and compiled.pyx applies the recurrence to any block that might. So a test
- * here may raise a false alarm, but may never miss a cell.
+ * Few cells do change it, and compiled.pyx applies the recurrence to any block that might. So a
+ * test here may raise a false alarm, but may never miss a cell.
  *
  * A cell in column c with index p changes `least` exactly when both of these hold:
  *

@@ -75,7 +75,7 @@ def _lay_out(
         room = side, side
     frame = Frame(shape, digits, 72 * np.array(room), origin)
     size, down = frame.size / 72, -(-panels // across)
-    tags = 0 if frame.has_numbers else _TAG  # Those of the last moves then stick out to the right.
+    tags = 0 if frame.has_numbers else _TAG  # room for tags that stick out to the right
     pitch = max(size[0], _LEAST_COLUMN) + tags + _LEFT, size[1] + _GAP
     bottom = _BOTTOM * (1.4 if across == 2 else 1)  # A narrow figure has a tall legend.
     whole = np.array([across * pitch[0] + _RIGHT, _TOP + down * pitch[1] - _GAP + bottom])

@@ -24,7 +24,7 @@ def minimax_wins(sequence: Integers, matrix: Integers) -> bool:
             if column >= left:
                 yield turn + 1, row + 1, column + 1
 
-    # The search keeps its own stack, since a deep game would pass Python's limit on recursion.
+    # The search keeps its own stack, since a deep game would exceed Python's recursion limit.
     wins: dict[State, bool] = {}
     line = [((0, 0, 0), successors(0, 0, 0))]
     while line:

@@ -14,7 +14,7 @@ from subtangle._stress.supervisor_client import Supervisor
 
 _COMPILER_ALLOWANCE = Allowance(seconds=300, memory=4096 * MB)
 _SEARCH_PATHS = ("PYTHONPATH", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH")
-LEAST_UNBUILDABLE_SIZE = 2**31  # Ordinary 64-bit code cannot reach static data that is further off.
+LEAST_UNBUILDABLE_SIZE = 2**31  # Ordinary 64-bit code can address only 2 GB of static data.
 _TOO_LARGE_TO_LINK = (
     r"relocation truncated to fit|relocation \S+ out of range|(reference|ADRP) out of range"
     r"|failed to convert GOTPCREL|too much data|symbol too large|too large for field of 4"
@@ -24,7 +24,7 @@ _TOO_LARGE_TO_LINK = (
 class Tool(NamedTuple):
     """A compiler or an interpreter."""
 
-    words: list[str]  # those that start it, the first of them a full path
+    words: list[str]  # the command that starts it, beginning with a full path
     description: str  # what it says of itself, such as the system that it builds for
 
 
@@ -34,7 +34,7 @@ class Build(NamedTuple):
     recipe: tuple[str, ...] = ()
     static_size: int = 0  # the bytes that native code takes before it starts
     calls_freopen: bool = False
-    is_too_large: bool = False  # Then it cannot be run, and takes over `static_size`.
+    is_too_large: bool = False  # It could not be linked, as it needs more than `static_size`.
 
 
 class CompileError(ValueError):

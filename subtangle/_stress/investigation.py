@@ -39,7 +39,7 @@ class Investigation:
             is_right = self._judge([games[wrong[0]]]).verdict == Verdict.PASSED
             self.finding = self.finding._replace(is_right_alone=is_right)
         if self._sanitized and self._sanitized.wait():
-            is_patient = not self._verdict.is_over_a_limit  # It may never end there either.
+            is_patient = not self._verdict.is_over_a_limit  # An endless loop needs no more time.
             given = write_input(games, self._path)
             there = self._sanitized.run(given, self._request.allowance, is_patient)
             self.finding = self.finding._replace(sanitized=there)

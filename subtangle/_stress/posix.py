@@ -81,7 +81,8 @@ class Child:
         """After `wait`: end and collect the descendants that are left."""
         self.processor = max(self.processor, self._usage.ru_utime + self._usage.ru_stime)
         peak = self._usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-        # The kernel's count starts at the supervisor's peak, so a low one says nothing.
+        # This peak covers the program and the children that it waited for. It starts at the
+        # supervisor's own, about 25 MB, so below that only the samples count.
         if peak > self._inherited_peak:
             self.peak = max(self.peak, peak)
         with suppress(ChildProcessError, psutil.AccessDenied):  # The first says that none is left.

@@ -18,7 +18,7 @@ _UNCHECKED = "so undefined behaviour was not looked for"
 
 
 class SanitizedLane:
-    """Only its thread changes its state, and it does the rounds in order, so timing never shows."""
+    """One thread does the rounds in order, so the finding never depends on which build is ahead."""
 
     def __init__(self, build: Callable[[], Judge], thread: Executor, limit: Allowance) -> None:
         self.finding: Finding | None = None

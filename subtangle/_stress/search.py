@@ -51,7 +51,7 @@ class Search:
         waiting: deque[Future[tuple[Round, Input]]] = deque()
         for number, batch in self._request.batches():
             waiting.append(self._workspace.input_maker.submit(make, number, batch))
-            # Many solutions fail at once, so the lead grows only as rounds are passed.
+            # Many solutions fail at once, so few inputs are made ahead in the first rounds.
             if len(waiting) > min(number // 2, _MOST_INPUTS_AHEAD):
                 yield waiting.popleft().result()
         yield from (future.result() for future in waiting)

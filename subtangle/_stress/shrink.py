@@ -48,7 +48,7 @@ class Shrinker:
         self._deadline = 0.0
 
     def shrink(self, seconds: float) -> bool:
-        """Say whether a fixed point was reached in time."""
+        """Return True if it ends because no edit helps, and False if the time runs out."""
         self._deadline = time.monotonic() + seconds
         try:
             while True:

@@ -1,4 +1,8 @@
-"""The supervisor's own side: it runs programs that may hang, flood, grow or leave children."""
+"""The supervisor's own side: it runs programs that may hang, flood, grow or leave children.
+
+It samples the CPU time and the memory of the program's processes many times a second. A peak of
+memory between two samples is known from the system's own count, which `Child` reads.
+"""
 
 import os
 import pickle
@@ -108,7 +112,7 @@ def _run(
 
 
 class _Watch:
-    """Samples a running child, and tells waiting for a busy processor from waiting for nothing."""
+    """Samples a running child, and tells whether it is waiting for a free core or is asleep."""
 
     def __init__(self, child: Child, allowance: Allowance) -> None:
         self._child, self._allowance, self._started = child, allowance, time.monotonic()
@@ -123,7 +127,7 @@ class _Watch:
 
     def says_stop(self) -> bool:
         child, (seconds, memory), now = self._child, self._allowance, self.wall()
-        if now >= self._next_listing:  # It reads the system's whole list, so it gets ever rarer.
+        if now >= self._next_listing:  # Listing all processes is slow, so the pauses grow.
             self._next_listing = now + min(now / 2, _MOST_SECONDS_BETWEEN_LISTINGS)
             with suppress(psutil.Error):  # The system may refuse, and then the old list serves.
                 self._processes = psutil.Process().children(recursive=True)

@@ -33,7 +33,7 @@ class Workspace:
     def close(self) -> None:
         for thread in (self.input_maker, self.sanitizer):
             thread.shutdown(wait=False, cancel_futures=True)
-        for supervisor in self._supervisors:  # All stop first, since each removes the folder.
+        for supervisor in self._supervisors:  # Stop all first, as closing one removes the folder.
             supervisor.stop()
         for supervisor in self._supervisors:
             supervisor.close()

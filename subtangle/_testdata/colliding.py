@@ -36,7 +36,7 @@ def colliding(buckets: int, dice: Dice, budget: Budget) -> Game:
     # would not do, since `table[key]` inserts it. An open table is slowest for a missing key.
     is_open_table = buckets.bit_count() == 1
     early = keys[-1] if is_open_table else common
-    # Keys of other buckets make the table grow as far as it can without passing this size.
+    # Keys in other buckets make the table grow to this many buckets, and no further.
     padding = range(10, 10 + min(budget.length, buckets - 1) - len(keys) - 1)
     sequence = [keys[0], early, *padding, *keys[1 : len(keys) - is_open_table]]
     sequence += sequence[-1:] * (budget.length - len(sequence))

@@ -98,7 +98,7 @@ class Draft:
         unused = np.ones(self.top_value + 1, bool)
         unused[[0, *values]] = False
         fillers = np.flatnonzero(unused).astype(np.int32)
-        if not len(fillers):  # The value that changes the game least is the last to be needed.
+        if not len(fillers):  # The value that is needed last changes the game least.
             fillers = sequence[self.distinct - 1 : self.distinct]
         if not self.budget.full and self.dice.one_in(2):
             fillers = fillers[:1]

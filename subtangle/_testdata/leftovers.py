@@ -18,14 +18,14 @@ LEAST_SIDE = 5
 
 
 def falling(dice: Dice, most: int, least: int) -> Iterator[int]:
-    """`most`, and then a size of every smaller magnitude."""
+    """Sizes from `most` down to `least`, each a third to a half of the one before."""
     while most >= least:
         yield most
         most = most * dice.between(35, 50) // 100
 
 
 def sides(dice: Dice, side: int, by_columns: bool) -> Iterator[list[Game]]:
-    """Thin boards, for arrays by row or column. Every short ending meets every other."""
+    """Pairs of thin boards, for arrays by row or column. The games have up to three moves."""
     # The moves of the second game, and the length of its sequence.
     endings = [(0, 1), (1, 1), (1, 2), (2, 2), (2, 3)]
     kinds = list(product((1, 2, 3), endings, (0, 1)))

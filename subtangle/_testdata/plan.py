@@ -117,7 +117,7 @@ class _Plan:
         yield self._batch("near-miss", 1200, cases=1)
         yield self._batch("random", self._side, cases=1)
         yield self._batch("extreme", self._side, cases=1)
-        # Only a case on its own can have the longest sequence, and only Narek wins that chain.
+        # The longest sequence leaves no room for a second case, and Narek wins a chain that long.
         yield self._batch("largest", self._side, 1, winner=Player.NAREK)
         yield self._batch("largest", self._side, 2, winner=Player.TSOVAK)
 

@@ -34,7 +34,7 @@ def command_environment(words: list[str], memory: int) -> dict[str, str]:
 
 
 def _judge_options(words: list[str], memory: int) -> list[str]:
-    """Each gives way to the user's own of its kind, as the two might conflict.
+    """An option is left out if the user has set one of its kind, as the two might conflict.
 
     Left alone, the JVM sizes its heap from the machine's memory, and then a right solution can
     exceed the limit with garbage alone.
