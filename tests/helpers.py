@@ -1,5 +1,6 @@
 """Games and streams that several test files use."""
 
+import ctypes
 import functools
 import io
 import itertools
@@ -25,6 +26,9 @@ TOP = Path(__file__).resolve().parent.parent
 posix_only = pytest.mark.skipif(os.name == "nt", reason="needs POSIX")
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
+
+is_wine = sys.platform == "win32" and hasattr(ctypes.WinDLL("ntdll"), "wine_get_version")
+not_wine = pytest.mark.skipif(is_wine, reason="Wine gives the asker's CPU time for any process")
 
 
 def swept(*values):

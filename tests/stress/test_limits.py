@@ -1,20 +1,16 @@
 """Time and memory are counted as the judge counts them."""
 
-import ctypes
 import os
 import re
 import subprocess
 import sys
 
 import pytest
-from helpers import TOP, linux_only, needs, posix_only, python, right_after
+from helpers import TOP, linux_only, needs, not_wine, posix_only, python, right_after
 
 from subtangle._stress.languages.static_size import static_size
 from subtangle._stress.program import Allowance, Program
 from subtangle._stress.workspace import open_workspace
-
-is_wine = sys.platform == "win32" and hasattr(ctypes.WinDLL("ntdll"), "wine_get_version")
-not_wine = pytest.mark.skipif(is_wine, reason="Wine gives the asker's CPU time for any process")
 
 WORK = "import time\nwhile time.process_time() < {}: pass"
 COUNT_RUNS = "open('runs', 'a').write('x'); run = os.path.getsize('runs')"
