@@ -10,7 +10,7 @@ from pathlib import Path
 
 import subtangle
 from bench import inputs
-from bench.timing import lower_quartiles, print_table, ratio
+from bench.timing import lower_quartiles, print_table, ratio, speedup
 
 HERE = Path(__file__).parent
 OURS = [sys.executable, "-m", "subtangle"]
@@ -69,8 +69,9 @@ def measure(folder, runs, peers):
 def _ratios(ms, programs):
     return (
         {"ms": ms["subtangle"]}
-        | {f"÷ {who}": ratio(ms["subtangle"], ms[who]) for who in ["floor", *programs]}
-        | {f"portable ÷ {who}": ratio(ms["portable"], ms[who]) for who in ["floor", *programs]}
+        | {f"against {who}": speedup(ms["subtangle"], ms[who]) for who in programs}
+        | {f"portable against {who}": speedup(ms["portable"], ms[who]) for who in programs}
+        | {"÷ floor": ratio(ms["subtangle"], ms["floor"])}
     )
 
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from bench import inputs
 from bench.commands import HERE, compile_cpp
-from bench.timing import lower_quartiles, print_table, ratio
+from bench.timing import lower_quartiles, print_table, ratio, speedup
 from bench.two_tables import first_player_wins
 from subtangle import analyze, read_games, solve, write_games
 
@@ -82,7 +82,7 @@ def _against_plain_python(runs):
         rows.append(
             {"board": f"{side} × {side}"}
             | {f"{who} µs": 1000 * taken / times for who, taken in ms.items()}
-            | {f"{who} ÷ two_tables": ratio(ms[who], ms["two_tables"]) for who in list(ms)[1:]}
+            | {f"on {who}": speedup(ms[who], ms["two_tables"]) for who in list(ms)[1:]}
         )
     print_table("`solve` against plain Python", rows)
 

@@ -36,7 +36,7 @@ def measure(folder, seed, runs):
         ms = lower_quartiles({"ours": ours, "by hand": by_hand}, runs // 4 + 1)
         rows.append(
             {"`stress` until": name, "s": ms["ours"] / 1000, "baseline": baseline}
-            | {"its s": ms["by hand"] / 1000, "ratio": ratio(*ms.values())}
+            | {"its s": ms["by hand"] / 1000, "÷ baseline": ratio(*ms.values())}
         )
     print_table("Waiting for `stress`", rows)
 

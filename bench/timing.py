@@ -25,8 +25,13 @@ def print_table(title, rows):
 
 
 def ratio(ours, theirs):
-    """Always subtangle's time divided by the baseline's, so that lower is better."""
+    """A cost: subtangle's time divided by the baseline's. Its column has a ÷ in its name."""
     return f"{ours / theirs:.{3 if ours < theirs / 10 else 2 if ours < theirs * 10 else 1}f}"
+
+
+def speedup(ours, theirs):
+    """How many times as fast subtangle is. The manual gives speed only this way round."""
+    return f"{theirs / ours:.{1 if ours < theirs else 2}f}×"
 
 
 def _cell(value):
