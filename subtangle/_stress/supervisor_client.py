@@ -23,6 +23,10 @@ _SERVE = (
 _SECONDS_TO_CLEAN_UP = 5
 
 
+class NotAProgramError(OSError):
+    """The file or its interpreter is missing, or it was built for another system."""
+
+
 class Supervisor:
     """Runs one program at a time. When it is closed, it removes the folder `scratch`."""
 
@@ -52,7 +56,8 @@ class Supervisor:
             raise OSError("the process that supervises the solution was ended") from error
         self._running = None
         if isinstance(reply, OSError):
-            raise OSError(self._why_not_started(program, reply)) from reply
+            kind = NotAProgramError if reply.errno in (errno.ENOENT, errno.ENOEXEC) else OSError
+            raise kind(self._why_not_started(program, reply)) from reply
         assert isinstance(reply, Outcome)
         return reply
 

@@ -138,6 +138,14 @@ def test_a_path_without_a_working_python(stress, scripts, stubs):
 
 
 @posix_only
+@pytest.mark.parametrize("content", [b"#!/removed/python", b"\x7fELF for another processor"])
+def test_a_python_that_cannot_be_started(stress, scripts, content):
+    env = scripts(python3="")
+    Path(env["PATH"], "python3").write_bytes(content)
+    assert stress(RIGHT[-1:], "--rounds=1", env=env).returncode == 0
+
+
+@posix_only
 @needs("gcc")
 def test_a_compiler_that_is_a_stub(stress_source, smallest, scripts):
     env = scripts(gcc=STUB, cc='exec gcc "$@"', javac=STUB)

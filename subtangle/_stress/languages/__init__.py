@@ -13,6 +13,7 @@ from typing import NamedTuple
 from subtangle._stress.building import Build, CompileError, Tool, Workshop
 from subtangle._stress.diagnosis import Symptoms
 from subtangle._stress.languages import java, native, python
+from subtangle._stress.supervisor_client import NotAProgramError
 
 
 class Language(NamedTuple):
@@ -37,11 +38,13 @@ class Language(NamedTuple):
                 words = [os.path.abspath(found), *arguments]
                 try:
                     return Tool(words, workshop.ask([*words, *self.probe], LC_ALL="C"))
+                except NotAProgramError:
+                    continue
                 except CompileError as error:
                     if chosen:  # The user's own choice need not understand the probe.
                         return Tool(words, error.message)
-        missing = f"{self.variable}={chosen}" if chosen else f"a working {' or '.join(self.tools)}"
-        raise OSError(f"cannot test a {self.name} source: {missing} was not found")
+        missing = f"{self.variable}={chosen}" if chosen else " or ".join(self.tools)
+        raise OSError(f"cannot test a {self.name} source: a working {missing} was not found")
 
 
 def _words_of(setting: str) -> list[str]:
