@@ -16,8 +16,8 @@ from subtangle._wording import printable
 class _Console(Console):
     def __init__(self, file: Any) -> None:
         super().__init__(file=file)
-        if not self.width:  # With COLUMNS=0, Rich would print nothing.
-            self.width = 80
+        if self.width < 1:  # With COLUMNS=0, Rich makes it 0, or -1 on an old Windows console.
+            self.width = 80 - self.legacy_windows
 
     def on_broken_pipe(self) -> None:
         raise BrokenPipeError  # Rich would exit with status 1, which here means bad input.
