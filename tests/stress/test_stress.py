@@ -252,9 +252,10 @@ def huge_stack():
 def test_odd_surroundings_change_no_report(stress, smallest, monkeypatch, settings):
     monkeypatch.delenv("OPENBLAS_NUM_THREADS")
     monkeypatch.setenv("COLUMNS", "80")
+    options = [*smallest, "--save=failing.txt"]  # On Windows it would be saved under a new name.
     for solution, verdict in ((ALWAYS_N, "Wrong answer"), (python("sys.exit(3)"), "Crash")):
-        done = stress(solution, *smallest, **settings)
-        assert (done.returncode, done.err, done.out) == (1, "", stress(solution, *smallest).out)
+        done = stress(solution, *options, **settings)
+        assert (done.returncode, done.err, done.out) == (1, "", stress(solution, *options).out)
         assert done.out.startswith(verdict)
 
 
