@@ -23,6 +23,11 @@ def files_of(path: str) -> list[str]:
     return found
 
 
+def need_names(files: list[str], paths: list[str]) -> bool:
+    """Whether messages must name each file: there are several, or one was found in a folder."""
+    return len(files) > 1 or files != paths
+
+
 def _walk(folder: Path, visited: set[Path], hidden: list[Path]) -> Iterator[str]:
     """In name order. Links are followed, but each folder is entered once, so a loop ends."""
     visited.add(folder.resolve())

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from subtangle._cli import reproduce
 from subtangle._cli.console import output_console, progress_bar
-from subtangle._cli.folders import files_of
+from subtangle._cli.folders import files_of, need_names
 from subtangle._cli.given import can_be_read_again, given_batches
 from subtangle._cli.messages import BAD_USAGE, INTERRUPTED, UsageError, report_failure, say
 from subtangle._cli.options import (
@@ -131,8 +131,9 @@ def _seconds(text: str) -> float:
 
 def _request(options: Options, files: list[str]) -> Request:
     _check_paths(files, options)
-    name_them = len(files) > 1 or files != options.inputs  # They differ if a folder was given.
-    given = given_batches(files, name_them, options.encoding, options.limits)
+    given = given_batches(
+        files, need_names(files, options.inputs), options.encoding, options.limits
+    )
     seed = chosen_seed(options.seed)
     return Request(
         options.command,

@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser
 
-from subtangle._cli.folders import files_of
+from subtangle._cli.folders import files_of, need_names
 from subtangle._cli.messages import BAD_INPUT, report_failure, say
 from subtangle._cli.options import add_limits
 from subtangle._cli.streams import name_of_input, open_input, open_output
@@ -43,7 +43,7 @@ def main(parser: ArgumentParser, arguments: list[str]) -> int:
         except OSError as error:
             report_failure(error)
             all_were_found = False
-    name_them = len(files) > 1 or files != paths
+    name_them = need_names(files, paths)
     passed = sum(_is_valid(file, options.limits, name_them) for file in files)
     if not all_were_found:
         return invalid
