@@ -125,8 +125,7 @@ def _build_c_family(
     if not sanitized:
         return _finish(workshop)
     # Its stack frames are larger, so it gets a larger stack.
-    stack = None if target.stack else 4 * JUDGE_STACK
-    return workshop.finish([f"./{_EXECUTABLE}"], _OPTIONS_OF_OUR_BUILD, stack)
+    return _runnable(workshop, _OPTIONS_OF_OUR_BUILD, 4 * JUDGE_STACK)
 
 
 def _compile_first_that_fits(
@@ -157,10 +156,14 @@ def _compile(workshop: Workshop, words: list[str]) -> None:
         _compile(workshop, [word for word in words if word not in refused])
 
 
+def _runnable(workshop: Workshop, settings: dict[str, str], stack: int) -> Build:
+    """`stack` is for systems where a program inherits its stack, and the linker does not set it."""
+    inherited = None if _target_of(workshop).stack else stack
+    return workshop.finish([f"./{_EXECUTABLE}"], settings, inherited)
+
+
 def _finish(workshop: Workshop) -> Build:
     is_sanitized = any(word.startswith("-fsanitize") for word in workshop.tool.words)
-    options = SANITIZER_OPTIONS if is_sanitized else {}
-    stack = None if _target_of(workshop).stack else JUDGE_STACK
-    build = workshop.finish([f"./{_EXECUTABLE}"], options, stack)
+    build = _runnable(workshop, SANITIZER_OPTIONS if is_sanitized else {}, JUDGE_STACK)
     image = (workshop.folder / _EXECUTABLE).read_bytes()
     return build._replace(static_size=static_size(image), calls_freopen=b"freopen" in image)
