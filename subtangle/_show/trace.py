@@ -69,7 +69,8 @@ class Trace:
         else:
             heading = "Unmarked does not mean losing."
             how = f"is not marked, yet taking it on turn {turn + origin} wins."
-        if self._wins(editorial.sequence, row, column) == is_marked:
+        is_cut = len(editorial.sequence) < len(editorial.uncut)
+        if is_cut and self._wins(editorial.sequence, row, column) == is_marked:
             outcome = "win" if is_marked else "lose"
             how += f" Only the cut causes this: on the cut sequence the move would {outcome}."
         if opening := self._lowest_marked(0, beyond=(-1, -1)):
