@@ -184,12 +184,10 @@ def _single_out_answer(ax: Axes, edge: float, words: str) -> None:
 
     box = Rectangle((edge, edge), 1, 1, color=ACCENT, fill=False, linewidth=2, zorder=3)
     ax.add_patch(box).set_clip_on(False)
+    columns = ax.get_xlim()[1] - edge  # A close-up has fewer than the board.
     ax.annotate(
         words,
-        (
-            edge + min(0.5, (ax.get_xlim()[1] - edge) / 8),
-            edge,
-        ),  # Further right, they would not fit.
+        (edge + min(0.5, columns / 8), edge),  # Further right, the words would not fit.
         (10, 14),
         textcoords="offset points",
         va="center",
