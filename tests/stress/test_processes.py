@@ -12,7 +12,7 @@ from pathlib import Path
 
 import psutil
 import pytest
-from helpers import RIGHT, linux_only, needs, not_wine, posix_only, python, right_after
+from helpers import RIGHT, linux_only, needs, posix_only, python, right_after
 
 from subtangle import read_games
 
@@ -169,18 +169,6 @@ def test_a_solution_ends_with_its_supervisor(start, tmp_path, stress_too):
         if stress_too:
             process.send_signal(signal.SIGCONT)
         assert b"supervises the solution was ended" in process.stderr.read()
-
-
-@not_wine
-def test_a_system_that_hides_its_processes(stress, smallest, tmp_path):
-    (tmp_path / "site").mkdir()
-    (tmp_path / "site" / "sitecustomize.py").write_text(
-        "import psutil\ndef refuse(*_, **__): raise psutil.AccessDenied()\n"
-        "psutil.Process.children = refuse"
-    )
-    env = {"PYTHONPATH": str(tmp_path / "site")}
-    out = stress(python("\nwhile True: pass"), *smallest, "--timeout=0.3", env=env).out
-    assert out.startswith("Time-out (stopped after")
 
 
 # Saving and cleaning up are too quick to be hit by a signal, so here each sends one itself.

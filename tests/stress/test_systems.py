@@ -9,7 +9,7 @@ from unittest import mock
 
 import psutil
 import pytest
-from helpers import RIGHT, linux_only, needs, posix_only, python, reproductions
+from helpers import RIGHT, linux_only, needs, not_wine, posix_only, python, reproductions
 
 import subtangle._stress
 from subtangle._stress import languages
@@ -210,6 +210,16 @@ def test_an_input_that_cannot_be_deleted_yet(stress, starting_with):
         "import pathlib\ndef no(_): raise PermissionError\npathlib.Path.unlink = no"
     )
     assert stress(RIGHT, "--rounds=2", env=env).out.startswith("Passed 2 rounds")
+
+
+@not_wine
+def test_a_system_that_hides_its_processes(stress, smallest, starting_with):
+    env = starting_with(
+        "import psutil\ndef refuse(*_, **__): raise psutil.AccessDenied()\n"
+        "psutil.Process.children = refuse"
+    )
+    out = stress(python("\nwhile True: pass"), *smallest, "--timeout=0.3", env=env).out
+    assert out.startswith("Time-out (stopped after")
 
 
 def test_a_job_counts_unseen_children_and_is_waited_for():
