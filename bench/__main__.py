@@ -6,7 +6,18 @@ import shlex
 import tempfile
 from pathlib import Path
 
-from bench import commands, corners, library, mutants, slow, strength, stress, tools
+from bench import (
+    commands,
+    corners,
+    deciders,
+    library,
+    mutants,
+    pruning,
+    slow,
+    strength,
+    stress,
+    tools,
+)
 from subtangle._core import compiled
 
 PARTS = {
@@ -16,6 +27,8 @@ PARTS = {
     "corners": lambda folder: corners.measure(folder, options.runs, options.earlier),
     "stress": lambda folder: stress.measure(folder, options.seed, options.runs),
     "strength": lambda folder: strength.measure(folder, options.seed),
+    "pruning": lambda folder: pruning.measure(folder, options.seed),
+    "deciders": lambda folder: deciders.measure(folder, options.seed),
     "slow": lambda folder: slow.measure(folder, options.seed),
     "mutants": lambda folder: mutants.measure(folder, options.seed, options.quick),
 }

@@ -23,9 +23,11 @@ def measure(folder, seed):
             | {"s": seconds, "numbers": numbers or "-", "smallest known": known or "-"}
             | {"ratio": ratio(numbers, known) if numbers and known else "-"}
         )
-        if not (
-            caught_by and numbers and numbers <= 2 * known if known else not (caught_by or numbers)
-        ):
+        if name == "right":
+            as_expected = caught_by is None and numbers is None
+        else:
+            as_expected = caught_by is not None and numbers is not None and numbers <= 2 * known
+        if not as_expected:
             missed.append(name)
     print_table(f"Wrong solutions, seed {seed}", rows)
     if missed:

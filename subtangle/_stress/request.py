@@ -8,8 +8,6 @@ from subtangle._limits import Limits
 from subtangle._stress.program import Allowance
 from subtangle._testdata.plan import Batch, fixed_batches, seeded_batches
 
-_PASSES = 4  # mixed inputs at each small size
-
 
 class Request(NamedTuple):
     command: list[str]  # a source file alone, or a program and its arguments
@@ -20,14 +18,16 @@ class Request(NamedTuple):
     rounds: int | None
     allowance: Allowance
     sanitize: bool
-    same_options: str  # the user's command line up to the solution, for advice to build on
+    same_options: str = ""
 
     def batches(self) -> Iterator[tuple[int, Batch]]:
         """Each with its round's number. Rounds past the plan's end repeat it with new games."""
         limits, size = self.limits, self.max_size
-        plan = seeded_batches(limits, self.seed, _PASSES, size)
+        plan = seeded_batches(limits, self.seed, size, more_mixes=True)
         batches = chain(self.given, fixed_batches(limits, size), plan)
         if self.rounds and limits.side_within(size) > 1:  # Size 1 has no new games.
-            laps = (seeded_batches(limits, (self.seed, lap), _PASSES, size) for lap in count())
+            laps = (
+                seeded_batches(limits, (self.seed, lap), size, more_mixes=True) for lap in count()
+            )
             batches = chain(batches, chain.from_iterable(laps))
         return zip(range(1, self.rounds + 1) if self.rounds else count(1), batches, strict=False)

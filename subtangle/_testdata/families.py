@@ -4,16 +4,26 @@ from collections.abc import Callable
 from typing import Literal, NamedTuple
 
 from subtangle._game import Game
-from subtangle._testdata import chains, colliding, crowded
+from subtangle._testdata import chains, choices, colliding, crowded
 from subtangle._testdata.budget import Budget
 from subtangle._testdata.dice import Dice
 
 FamilyName = Literal[
-    "chain", "repeats", "dense", "near-miss", "thin", "extreme", "random", "largest", "many"
+    "chain",
+    "choice",
+    "repeats",
+    "dense",
+    "near-miss",
+    "thin",
+    "extreme",
+    "random",
+    "largest",
+    "many",
 ]
 
 _TINY = 4
-_MIXED = [*["chain"] * 3, *["repeats"] * 2, "dense", "extreme", "near-miss", "thin", "random"]
+_MIXED = ["chain"] * 3 + ["repeats"] * 2
+_MIXED += ["choice", "dense", "extreme", "near-miss", "thin", "random"]
 
 
 class Family(NamedTuple):
@@ -59,6 +69,7 @@ def _many(dice: Dice, budget: Budget) -> Game:
 MIX = Family(_mix)
 FAMILIES = {
     "chain": Family(chains.chain),
+    "choice": Family(choices.choice),
     "repeats": Family(chains.repeats, against_slow=_slow_without_the_cut),
     "dense": Family(chains.dense, against_slow=_slow_to_search),
     "near-miss": Family(chains.near_miss),

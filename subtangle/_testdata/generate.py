@@ -27,9 +27,10 @@ def generate(
 ) -> list[Game]:
     """Games that together are valid under the "easy" or "hard" limits, about half won by each.
 
-    `family` is one kind of game, and None a mix of the first seven:
+    `family` is one kind of game, and None a mix of the first eight:
 
         "chain"      a planted chain of moves, with gaps, rival moves and decoys
+        "choice"     a long staircase of legal moves, of which exactly one wins
         "repeats"    a sequence that returns to earlier values
         "dense"      a board that is crowded with the sequence's values
         "near-miss"  a last move in the row or the column of the one before

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from subtangle._game import Game
 from subtangle._limits import Limits
 from subtangle._player import Player
-from subtangle._testdata import colliding, crowded, fixed, leftovers
+from subtangle._testdata import colliding, crowded, fixed, leftovers, staircases
 from subtangle._testdata.budget import Budget
 from subtangle._testdata.dice import Dice
 from subtangle._testdata.families import FAMILIES, MIX, Family
@@ -34,38 +34,40 @@ def fixed_batches(limits: Limits, max_size: int | None = None) -> Iterator[Batch
 
 
 def seeded_batches(
-    limits: Limits, seed: object, passes: int, max_size: int | None = None
+    limits: Limits, seed: object, max_size: int | None = None, more_mixes: bool = False
 ) -> Iterator[Batch]:
-    """`passes` is the number of mixed inputs at each small size."""
+    """`more_mixes` adds small inputs that a suite has no room for, and changes none of the rest."""
     side = limits.side_within(max_size)
-    if side > 1:  # There is only one game of size 1, and the traps have it.
-        plan = _Plan(limits, seed, side)
-        for stage in (
-            plan.small(passes),
-            plan.medium(),
-            plan.leftovers(),
-            plan.slow(),
-            plan.large(),
-        ):
-            yield from stage
+    if side == 1:  # There is only one game of size 1, and the traps have it.
+        return
+    plan = _Plan(limits, seed, side)
+    yield from plan.mixes()
+    if more_mixes:
+        yield from _Plan(limits, (seed, "more"), side).mixes()
+    yield from plan.medium()
+    yield from plan.leftovers()
+    yield from plan.choices()
+    yield from plan.slow()
+    yield from plan.large()
 
 
 class _Plan:
     def __init__(self, limits: Limits, seed: object, side: int) -> None:
-        self._limits, self._side = limits, side
+        self._limits, self._seed, self._side = limits, seed, side
         self._seeds = ((seed, number) for number in count())
         self._winners = cycle(Player)  # for inputs of one case
 
-    def small(self, passes: int) -> Iterator[Batch]:
+    def mixes(self) -> Iterator[Batch]:
+        """Two at each small size."""
         for sides in ((3, 4, 5, 6, 8), (12, 20, 40)):
-            for side in sorted({min(side, self._side) for side in sides}) * passes:
+            for side in sorted({min(side, self._side) for side in sides}) * 2:
                 yield self._batch("mix", side, full=False, family=MIX)
             if max(sides) >= self._side:
                 break
-        yield self._batch("many", 4, self._limits.cases, full=False)
 
     def medium(self) -> Iterator[Batch]:
         """Boards just past 2^8 or 2^16 cells or 2^8 turns, so that such a failure starts small."""
+        yield self._batch("many", 4, self._limits.cases, full=False)
         yield self._batch("extreme", 20)
         yield self._batch("thin", self._side, cases=60)
         yield self._batch("mix", 100, family=MIX)
@@ -100,6 +102,13 @@ class _Plan:
         )
         yield from reversed(list(_packed("stale-values", runs, limits, side)))
 
+    def choices(self) -> Iterator[Batch]:
+        def games(number: int, make: staircases.Maker) -> list[Game]:
+            return make(Dice((self._seed, "choice", number)))
+
+        for number, (name, make) in enumerate(staircases.inputs(self._limits, self._side)):
+            yield Batch(name, partial(games, number, make))
+
     def slow(self) -> Iterator[Batch]:
         side = self._side
         budget = Budget(self._limits, side, side, side * side, Player.TSOVAK, full=True)
@@ -112,9 +121,9 @@ class _Plan:
                 yield self._batch(f"colliding-mod-{buckets}", side, 1, family=family)
 
     def large(self) -> Iterator[Batch]:
-        # The first two are smaller to keep a suite under 200 MB.
+        # The first two are smaller to keep a suite under 220 MB.
         yield self._batch("dense", 1000, cases=1)
-        yield self._batch("near-miss", 1200, cases=1)
+        yield self._batch("near-miss", 1030, cases=1)
         yield self._batch("random", self._side, cases=1)
         yield self._batch("extreme", self._side, cases=1)
         # The longest sequence leaves no room for a second case, and Narek wins a chain that long.

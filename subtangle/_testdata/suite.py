@@ -11,8 +11,6 @@ from subtangle._solver.solve import solve
 from subtangle._testdata.plan import Batch, fixed_batches, seeded_batches
 from subtangle._text.games import judge_text
 
-_PASSES = 2  # mixed inputs at each small size
-
 
 class Layout(NamedTuple):
     samples_folder: str
@@ -24,7 +22,7 @@ LAYOUTS = {"oj": Layout("", "", ".out"), "icpc": Layout("data/sample", "data/sec
 
 
 def suite_batches(limits: Limits, seed: int) -> list[Batch]:
-    return [*fixed_batches(limits), *seeded_batches(limits, seed, _PASSES)]
+    return [*fixed_batches(limits), *seeded_batches(limits, seed)]
 
 
 def write_suite(

@@ -6,7 +6,14 @@ import shutil
 import numpy as np
 import pytest
 from helpers import swept, text_of
-from wrong.catalogue import CATALOGUE, COMPILER, compile_solutions
+from wrong.catalogue import (
+    CATALOGUE,
+    COMPILER,
+    can_be_lucky,
+    compile_solutions,
+    pruning_names,
+    survivors,
+)
 
 from subtangle import Game, generate, read_games, solve, validate
 from subtangle._limits import LIMITS
@@ -17,6 +24,7 @@ from subtangle._stress.judge import Judge, Verdict, write_input
 from subtangle._stress.program import Allowance, Program
 from subtangle._stress.shrink import Shrinker
 from subtangle._stress.workspace import open_workspace
+from subtangle._testdata.suite import suite_batches, write_suite
 
 pytestmark = pytest.mark.xdist_group("hard suite")
 
@@ -62,6 +70,15 @@ def test_the_catalogue_is_caught_and_shrunk(stress, solutions, fails, hard_suite
     assert len(found) == len(CATALOGUE[name].smallest)
     inputs = sorted(hard_suite.glob("*.in"))
     assert any(fails(name, list(read_games(path))) for path in inputs)
+
+
+@pytest.mark.parametrize(("limits", "seed"), [("easy", 1), ("easy", 2), ("hard", 1)])
+def test_a_solution_that_tries_only_some_moves_is_rejected(solutions, tmp_path, limits, seed):
+    batches = [each for each in suite_batches(LIMITS[limits], seed) if "choice" in each.name]
+    write_suite(tmp_path, batches, "oj", lambda *_: None)
+    keep_all = [f"keeps-1500-first-of-{scope}-from-0" for scope in ("value", "position")]
+    names = [name for name in pruning_names(limits) if not can_be_lucky(name)]
+    assert survivors(solutions, keep_all + names, sorted(tmp_path.glob("*.in"))) == keep_all
 
 
 @pytest.mark.parametrize("limits", LIMITS)

@@ -1,5 +1,6 @@
 """The inputs that `suite` and `stress` share. bench/ tries them on slow solutions and mutants."""
 
+import hashlib
 import io
 from collections import Counter
 from functools import partial
@@ -11,29 +12,53 @@ from helpers import RIGHT, swept, text_of
 
 from subtangle import solve, validate
 from subtangle._limits import LIMITS
+from subtangle._stress.request import Request
 from subtangle._testdata import colliding, crowded
 from subtangle._testdata.dice import Dice
 from subtangle._testdata.families import Family
 from subtangle._testdata.generate import build
 from subtangle._testdata.plan import fixed_batches, seeded_batches
+from subtangle._testdata.suite import suite_batches
 
 
 def games_named(start, limits, seed):
-    batches = seeded_batches(LIMITS[limits], seed, passes=0)
+    batches = seeded_batches(LIMITS[limits], seed)
     return [batch.games() for batch in batches if batch.name.startswith(start)]
 
 
 @pytest.mark.parametrize("limits", LIMITS)
-@pytest.mark.parametrize("max_size", [9, *swept(2, 3, 5, 7, 8, 33, 130)])
+@pytest.mark.parametrize("max_size", [9, *swept(2, 3, 5, 7, 8, 12, 33, 130)])
 def test_every_input_is_valid_and_new(limits, max_size):
     bounds, texts = LIMITS[limits], []
-    for batch in [*fixed_batches(bounds, max_size), *seeded_batches(bounds, max_size, 0, max_size)]:
+    for batch in [*fixed_batches(bounds, max_size), *seeded_batches(bounds, max_size, max_size)]:
         games = batch.games()
         texts.append(text_of(*games))
         validate(io.BytesIO(texts[-1]), limits=limits)
         assert max(max(len(a), *b.shape) for a, b in games) <= max_size
         assert batch.games() == games
     assert len(set(texts)) == len(texts)
+
+
+@pytest.mark.parametrize("limits", ["easy", *swept("hard")])
+def test_stress_runs_every_input_of_the_suite(limits):
+    def digests(batches):
+        return [hashlib.sha256(text_of(*batch.games())).digest() for batch in batches]
+
+    request = Request([], [], LIMITS[limits], 5, None, None, None, True)
+    run = digests(batch for _, batch in request.batches())
+    assert set(digests(suite_batches(LIMITS[limits], 5))) < set(run)
+    assert len(set(run)) == len(run)
+
+
+def test_rounds_past_the_usual_number_get_new_games():
+    request = Request([], [], LIMITS["easy"], 1, 3, None, None, True)
+    rounds = len(list(request.batches())) + 30
+    batches = request._replace(rounds=rounds).batches()
+    assert len({text_of(*batch.games()) for _, batch in batches}) == rounds
+
+
+def test_an_easy_suite_has_at_most_80_inputs_at_any_seed():
+    assert max(len(suite_batches(LIMITS["easy"], seed)) for seed in range(100)) <= 80
 
 
 def test_the_one_game_of_size_1_is_tried_once(stress):

@@ -46,6 +46,11 @@ def filled(wanted, rows, columns, value, last=None):
     return [([wanted], matrix)]
 
 
+SEVEN_STEPS = games(
+    "1 2 | 3 3 3 3 3 3 1 3 / 3 3 3 3 3 1 3 2 / 3 3 3 3 1 3 2 3 / 3 3 3 1 3 2 3 3"
+    " / 3 3 1 3 3 3 3 3 / 3 1 3 2 3 3 3 3 / 1 3 2 3 3 3 3 3 / 3 2 3 3 3 3 3 3"
+)
+
 CATALOGUE = {
     "first-match": Mistake("takes the first legal cell", games("1 1 | 1 1 / 1 1")),
     "last-match": Mistake("takes the last legal cell", games("1 2 | 3 1 / 1 3 / 3 2")),
@@ -84,4 +89,72 @@ CATALOGUE = {
     "1499-entries": Mistake("counts from 1 in an array of 1500", [([1] * 1500, [[1]])]),
     "hash-without-keys": Mistake("compares values mod 100003", filled(1, 92, 1087, 100004)),
     "16-MiB-buffer": Mistake("reads the input in one 16 MiB block", filled(1, 1449, 1448, 10**6)),
+    "keeps-6-ends-of-value-from-0": Mistake("keeps three steps from each end", SEVEN_STEPS),
+    "keeps-6-ends-of-position-from-0": Mistake("does so in each position", SEVEN_STEPS),
 }
+
+# The rules of pruning.h, and which steps of a staircase each keeps.
+RULES = {
+    "first": "the top ones",
+    "last": "the bottom ones",
+    "middle": "the middle ones",
+    "upper": "those around a third of the way down",
+    "lower": "those around two thirds of the way down",
+    "ends": "as many from each end",
+    "lopsided": "three from the top for each from the bottom",
+    "three": "some from each end and from the middle",
+    "spread": "evenly spaced ones",
+    "thirds": "every third one",
+    "diagonal": "the nearest to the diagonal",
+    "corner": "those with the greatest r + c",
+    "area": "those that leave the least area",
+    "edge": "the nearest to the last row or column",
+    "near": "the nearest to the last move",
+    "shuffled": "the first in one fixed random order",
+    "random": "a new random choice in each position",
+}
+# How many steps are kept, and from which turn on. From turn t, no staircase has more than side - t.
+AMOUNTS = {
+    "easy": [(3, 0), (10, 4), (30, 2), *((100, turn) for turn in range(6))],
+    "hard": [
+        *((kept, 0) for kept in (3, 10, 30, 100, 200)),
+        *((500, turn) for turn in (0, 1, 2, 3, 10, 100, 500)),
+        *(((1500 - turn) // 3, turn) for turn in (600, 800, 1000, 1400)),
+    ],
+}
+
+
+def pruning_names(limits):
+    """All are wrong, but for those that the last condition leaves out.
+
+    With seven values, a move of turn 5 either always wins, or wins only on the board's edge. So a
+    search that keeps both ends of the legal moves from then on is right.
+    """
+    keep_both_ends = ("ends", "lopsided", "three", "edge", "area")
+    return [
+        f"keeps-{kept}-{rule}-of-{scope}-from-{turn}"
+        for kept, turn in AMOUNTS[limits]
+        for rule in RULES
+        for scope in ("value", "position")
+        if not (limits == "easy" and turn == 5 and scope == "position" and rule in keep_both_ends)
+    ]
+
+
+def can_be_lucky(name):
+    """A staircase has room for only two or three winners that each stand alone among many steps.
+
+    So one game cannot be sure to catch a search that keeps the first moves of a random order.
+    """
+    return "-shuffled-of-position-" in name
+
+
+def survivors(program, names, inputs):
+    """Those of the pruning solutions that answer all of these files of a suite rightly."""
+    for path in inputs:
+        with open(path, "rb") as file:
+            lines = subprocess.check_output([program, *names], stdin=file).decode().split()
+        right = tuple(path.with_suffix(".out").read_text().split())
+        answers = zip(names, zip(*lines, strict=True), strict=True)
+        if not (names := [name for name, letters in answers if letters == right]):
+            break
+    return names

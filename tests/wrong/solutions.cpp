@@ -1,5 +1,6 @@
 // Wrong solutions. `solutions NAME` is a right solution but for the mistake of that name, which
-// catalogue.py describes. Any other name gives a right one.
+// catalogue.py describes. Any other name gives a right one. Several names from pruning.h give a
+// letter each on every line, so that a large input is read only once.
 #include <algorithm>
 #include <cstdint>
 #include <cstdio>
@@ -7,6 +8,8 @@
 #include <map>
 #include <string>
 #include <vector>
+
+#include "pruning.h"
 
 using Row = std::vector<int>;
 using Matrix = std::vector<Row>;
@@ -152,6 +155,13 @@ static bool first_player_wins(Row a, const Matrix& b) {
   return in_scan ? scan(a, b) : staircases(a, b);
 }
 
+static std::string answers_of_pruning(char** names, const Row& a, const Matrix& b) {
+  std::string letters;
+  for (auto stairs = pruning::staircases(a, b); *names; ++names)
+    letters += pruning::Search(*names, stairs, b.size(), b[0].size()).wins() ? 'T' : 'N';
+  return letters;
+}
+
 int main(int, char** arguments) {
   mistake = arguments[1];
   for (int cases = read_number(); cases--;) {
@@ -161,6 +171,7 @@ int main(int, char** arguments) {
     for (int& value : a) value = read_value();
     for (int r = 0; r < n; ++r)
       for (int& value : b.at(r)) value = read_value();
-    puts(first_player_wins(a, b) ? "T" : "N");
+    if (mistake.rfind("keeps-", 0) == 0) puts(answers_of_pruning(arguments + 1, a, b).c_str());
+    else puts(first_player_wins(a, b) ? "T" : "N");
   }
 }
