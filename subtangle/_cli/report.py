@@ -33,22 +33,36 @@ def report_rounds(console: Console, result: Result) -> None:
     how = "Interrupted" if result.was_interrupted else "Stopped"
     lines = [f"{how} after passing {rounds}." if result.stopped_by else f"Passed {rounds}."]
     if result.slowest:
-        (outcome, slowest), (peak, highest) = result.slowest, result.highest_peak
-        limit, static_size = result.request.allowance, result.static_size
-        of_limit, static = f"of {_megabytes(limit.memory)}", _megabytes(static_size)
-        if static_size > max(peak, MB):
-            memory = f"at least {static} {of_limit}, with its static arrays in full"
-        elif peak:
-            memory = f"{_megabytes(peak)} {of_limit}, in {highest}"
-        else:
-            memory = "too low to measure in such short runs"
-        time = f"{outcome.seconds:.2f} s of {limit.seconds:g} s, in {slowest}{_both_times(outcome)}"
+        (outcome, slowest), limit = result.slowest, result.request.allowance.seconds
+        time = f"{outcome.seconds:.2f} s of {limit:g} s, in {slowest}{_both_times(outcome)}"
         lines += [
-            f"Slowest run: {time}.{_if_close(outcome.seconds / limit.seconds)}",
-            f"Highest peak: {memory}.{_if_close(max(peak, static_size) / limit.memory)}",
+            f"Slowest run: {time}.{_if_close(outcome.seconds / limit)}",
+            f"Highest peak: {_highest_peak(result)} {_what_was_counted(result)}",
             *_remarks(result),
         ]
     _print_lines(console, lines)
+
+
+def _highest_peak(result: Result) -> str:
+    peak, highest = max(result.highest_peak, result.allocations.highest_peak)
+    limit, static_size = result.request.allowance.memory, result.static_size
+    of_limit = f"of {_megabytes(limit)}"
+    if static_size > max(peak, MB):
+        figure = f"at least {_megabytes(static_size)} {of_limit}, with its static arrays in full"
+    elif peak:
+        figure = f"{_megabytes(peak)} {of_limit}, in {highest}"
+    else:
+        figure = "too low to measure in such short runs"
+    return f"{figure}.{_if_close(max(peak, static_size) / limit)}"
+
+
+def _what_was_counted(result: Result) -> str:
+    rounds, untouched = result.allocations.rounds_counted, "allocated but never touched"
+    if not rounds:
+        return f"Only resident memory was measured, not what is {untouched}."
+    if rounds < result.rounds_passed:
+        return f"What is {untouched} was counted in only {counted(rounds, 'round')}."
+    return f"What is {untouched} was counted too."
 
 
 def _if_close(share: float) -> str:
@@ -81,7 +95,8 @@ def report_finding(
         section("Expected:", _abridged(b"\n".join(trial.expected)))
         section("Actual:", _abridged(trial.outcome.output) or ["(nothing)"])
     if errors := trial.diagnosis.key_lines():
-        section("Its standard error:", list(map(_shortened, errors)))
+        title = "The sanitizers' report:" if trial.diagnosis.is_logged else "Its standard error:"
+        section(title, list(map(_shortened, errors)))
     if finding.sanitized and (there := finding.sanitized.diagnosis).fault:
         lines = [str(there.fault), *there.key_lines()]
         section("The sanitized build on this input:", list(map(_shortened, lines)))
@@ -106,6 +121,8 @@ def _headline(finding: Finding, limit: Allowance) -> str:
             detail = f"{len(outcome.output.split())} for {counted(len(games), 'case')}"
         case Verdict.TOO_MUCH_OUTPUT:
             detail = f"over {MOST_OUTPUT:,} bytes"
+        case Verdict.UNDEFINED_BEHAVIOUR | Verdict.CRASH if diagnosis.fault:
+            detail = str(diagnosis.fault)
         case Verdict.CRASH if outcome.status:
             detail = _CRASHES.get(outcome.status, f"exit status {outcome.status}")
         case Verdict.CRASH:
@@ -120,13 +137,11 @@ def _headline(finding: Finding, limit: Allowance) -> str:
             if finding.ending == Ending.ANY_INPUT:
                 over = "over " if finding.build.is_too_large else ""
                 figure = f"its static arrays take {over}{figure}"
-            elif diagnosis.full_heap:
-                figure = f"{diagnosis.full_heap} ran out, with {figure} resident"
+            elif diagnosis.java_heap_ran_out:
+                figure = f"Java's heap ran out, with {figure} resident"
             elif stopped:
                 figure = f"stopped at {figure}"
             detail = f"{figure}; the limit is {_megabytes(limit.memory)}"
-        case Verdict.UNDEFINED_BEHAVIOUR:
-            detail = str(diagnosis.fault)
     return f"{verdict}{f' ({detail})' if detail else ''} in {finding.round}."
 
 

@@ -34,6 +34,7 @@ class Build(NamedTuple):
     recipe: tuple[str, ...] = ()
     static_size: int = 0  # the bytes that native code takes before it starts
     calls_freopen: bool = False
+    is_sanitized: bool = False
     is_too_large: bool = False  # It could not be linked, as it needs more than `static_size`.
 
 

@@ -1,7 +1,7 @@
-"""What a solution's standard error says about its failure."""
+"""What a solution's standard error, and the sanitizers' log, say about its failure."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,13 +11,19 @@ _LINES_SHOWN = 8
 _SANITIZER_REPORT = re.compile(
     # UBSan. Any program may log such a line, so its list of callers must follow.
     r":\d+(?::\d+)?: runtime error: (.+)$(?=(?:\n.*){0,8}\n +#0 0x)"
-    r"|: (Assertion '.+' failed)"  # libstdc++. C's own assert starts its quote with a backtick.
-    r"|:\d+: (?:libc\+\+ Hardening )?(assertion .+ failed: .+)"  # libc++
     r"|==\d+== ?ERROR: AddressSanitizer: (.+?)(?: on | \(|:|$)",
     re.MULTILINE,
 )
-_TRAP = "a trap, such as a failed check in the standard library"
-_SIGNALS = {"ABRT": "abort", "ILL": _TRAP, "TRAP": _TRAP}
+# A solution's own assertions may read alike, so the line must name the library or its folder.
+_LIBRARY_CHECK = re.compile(
+    r"[/\\]c\+\+[/\\].*: (Assertion '.+' failed)"  # libstdc++
+    r"|(?:[/\\]c\+\+[/\\].*:\d+: |libc\+\+ Hardening )(assertion .+ failed: .+)"  # libc++
+)
+# The functions through which the library aborts, for when its message went elsewhere.
+_LIBRARY_ABORT = r"__glibcxx_assert_fail|__replacement_assert|__libcpp_verbose_abort|__gnu_debug::"
+_FAILED_CHECK = "a failed check in the standard library"
+_TRAP, _ABORT = f"a trap, such as {_FAILED_CHECK}", "abort"
+_SIGNALS = {"ABRT": _ABORT, "ILL": _TRAP, "TRAP": _TRAP}
 
 
 class Symptoms(NamedTuple):
@@ -26,16 +32,25 @@ class Symptoms(NamedTuple):
     sanitizers: bool = False  # whether it can have their reports
     cause_first: str = ""  # the start of a report that names the cause before the callers
     dead_thread: str = ""  # an exception that ends its thread, but need not end the program
-    full_heap: str = ""
-    heap_name: str = ""  # no pattern, but what a report calls that heap
+    full_java_heap: str = ""
     missing_file: str = ""
     noise: str = ""  # lines that the runtime always writes
 
 
-def any_of(each: Sequence[Symptoms]) -> Symptoms:
+def any_of(languages: Sequence[Symptoms]) -> Symptoms:
     """For a program whose language is not known."""
-    sanitizers, *patterns = zip(*each, strict=True)
-    return Symptoms(any(sanitizers), *("|".join(filter(None, kind)) for kind in patterns))
+    return Symptoms(
+        sanitizers=any(each.sanitizers for each in languages),
+        cause_first=_either(each.cause_first for each in languages),
+        dead_thread=_either(each.dead_thread for each in languages),
+        full_java_heap=_either(each.full_java_heap for each in languages),
+        missing_file=_either(each.missing_file for each in languages),
+        noise=_either(each.noise for each in languages),
+    )
+
+
+def _either(patterns: Iterable[str]) -> str:
+    return "|".join(pattern for pattern in patterns if pattern)
 
 
 class Fault(NamedTuple):
@@ -44,6 +59,11 @@ class Fault(NamedTuple):
     kind: str
     place: str | None  # such as solution.cpp:12
 
+    @property
+    def is_undefined(self) -> bool:
+        """The solution's own assert aborts too, as does an exception that nothing catches."""
+        return self.kind != _ABORT
+
     def __str__(self) -> str:
         return f"{self.kind}, at {self.place}" if self.place else self.kind
 
@@ -51,8 +71,12 @@ class Fault(NamedTuple):
 class Diagnosis:
     """A solution may log megabytes, so nothing is searched for until it is asked for."""
 
-    def __init__(self, errors: bytes, symptoms: Symptoms, source: Path | None = None) -> None:
-        self._text = errors.decode(errors="replace").replace("\r\n", "\n")
+    def __init__(
+        self, errors: bytes, symptoms: Symptoms, source: Path | None = None, log: bytes = b""
+    ) -> None:
+        self._errors, self._log = (
+            text.decode(errors="replace").replace("\r\n", "\n") for text in (errors, log)
+        )
         self._symptoms, self._source = symptoms, source
 
     @property
@@ -60,22 +84,30 @@ class Diagnosis:
         return bool(self._find(self._symptoms.dead_thread))
 
     @property
-    def full_heap(self) -> str:
-        """The name of the heap that ran out, if one did."""
-        return self._symptoms.heap_name if self._find(self._symptoms.full_heap) else ""
+    def java_heap_ran_out(self) -> bool:
+        return bool(self._find(self._symptoms.full_java_heap))
 
     @property
     def file_was_missing(self) -> bool:
         return bool(self._find(self._symptoms.missing_file))
 
     @property
+    def is_logged(self) -> bool:
+        """Whether the sanitizers' log has a report, which no solution can have printed."""
+        return bool(_SANITIZER_REPORT.search(self._log))
+
+    @property
     def fault(self) -> Fault | None:
-        if not (report := self._sanitizer_report()):
+        if not (report := self._report()):
             return None
-        kind = next(filter(None, report.groups()))
+        first = _LIBRARY_CHECK.search(report) or _SANITIZER_REPORT.search(report)
+        assert first is not None
+        kind = next(filter(None, first.groups()))
+        if kind == "ABRT" and re.search(_LIBRARY_ABORT, report):
+            kind = _FAILED_CHECK
         # The innermost frames are often the library's. The first that is the user's is the place.
         name = re.escape(self._source.name) if self._source else r"[^\s/\\]+\.(?:c|cc|cpp|cxx)"
-        place = re.search(rf"(?m)(?:^|[ /\\])({name}:[1-9]\d*)", self._from_line_of(report))
+        place = re.search(rf"(?m)(?:^|[ /\\])({name}:[1-9]\d*)", report)
         return Fault(_SIGNALS.get(kind, kind), place[1] if place else None)
 
     @property
@@ -84,17 +116,26 @@ class Diagnosis:
 
     def key_lines(self) -> list[str]:
         """The first lines of a report that starts with its cause, or else the last lines."""
-        if cause := self._sanitizer_report() or self._find(self._symptoms.cause_first):
-            return self._from_line_of(cause).splitlines()[:_LINES_SHOWN]
-        lines = self._text.splitlines()[-2 * _LINES_SHOWN :]
-        noise = self._symptoms.noise
-        return [line for line in lines if not (noise and re.match(noise, line))][-_LINES_SHOWN:]
+        if report := self._report():
+            lines = report.splitlines()
+            shown = lines[:_LINES_SHOWN]
+        else:
+            noise, cause = self._symptoms.noise, self._find(self._symptoms.cause_first)
+            lines = [x for x in self._errors.splitlines() if not (noise and re.match(noise, x))]
+            shown = _from_line_of(cause).splitlines()[:_LINES_SHOWN] or lines[-_LINES_SHOWN:]
+        return shown if len(shown) >= len(lines) else [*shown, "(The other lines are left out.)"]
 
-    def _sanitizer_report(self) -> re.Match[str] | None:
-        return _SANITIZER_REPORT.search(self._text) if self._symptoms.sanitizers else None
+    def _report(self) -> str:
+        """The line of a failed check in the library, and then a sanitizer's report, if any."""
+        if not self._symptoms.sanitizers:
+            return ""
+        check = _from_line_of(_LIBRARY_CHECK.search(self._errors)).splitlines(keepends=True)[:1]
+        found = _SANITIZER_REPORT.search(self._log) or _SANITIZER_REPORT.search(self._errors)
+        return "".join(check) + _from_line_of(found)
 
     def _find(self, pattern: str) -> re.Match[str] | None:
-        return re.search(pattern, self._text, re.MULTILINE) if pattern else None
+        return re.search(pattern, self._errors, re.MULTILINE) if pattern else None
 
-    def _from_line_of(self, found: re.Match[str]) -> str:
-        return self._text[self._text.rfind("\n", 0, found.start()) + 1 :]
+
+def _from_line_of(found: re.Match[str] | None) -> str:
+    return found.string[found.string.rfind("\n", 0, found.start()) + 1 :] if found else ""

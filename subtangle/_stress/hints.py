@@ -26,7 +26,13 @@ def hints(solution: Solution, finding: Finding, request: Request) -> Iterator[st
         )
     elif finding.is_right_alone:
         yield "Case 1 is right on its own, so the cases after it change its answer."
-    if finding.build is not solution.plain.build:
+    if finding.build.is_sanitized and verdict == Verdict.TOO_MUCH_MEMORY:
+        yield (
+            "That is its static arrays and all that it allocated, which the judge counts even if "
+            "it is never touched. The sanitized build measured it, without its own memory."
+        )
+        return
+    if finding.build.is_sanitized:
         yield (
             "Only the sanitized build fails. The plain build passed every round that was run, and "
             "the judge may well accept it. To go on without this check, add --no-sanitize."

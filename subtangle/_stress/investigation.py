@@ -25,7 +25,7 @@ class Investigation:
         self.finding, self._request, self._path = finding, request, folder / "candidate.in"
         self._verdict, self._sanitized = finding.first.trial.verdict, solution.sanitized
         self._run: Callable[[Input, Allowance], Trial] = solution.plain.run
-        if self._sanitized and finding.build is not solution.plain.build:
+        if self._sanitized and finding.build.is_sanitized:
             self._run, self._sanitized = self._sanitized.run, None
 
     def run(self, tell: Callable[[str], None]) -> None:

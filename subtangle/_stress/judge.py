@@ -14,6 +14,7 @@ from subtangle._stress.building import Build
 from subtangle._stress.diagnosis import Diagnosis, Symptoms
 from subtangle._stress.languages import language_of
 from subtangle._stress.program import MOST_OUTPUT, Allowance, Outcome
+from subtangle._stress.sanitizer_log import Log, take_log, with_log
 from subtangle._stress.supervisor_client import Supervisor
 from subtangle._text.games import write_games
 
@@ -28,6 +29,7 @@ class Verdict(StrEnum):
     UNDEFINED_BEHAVIOUR = "Undefined behaviour"
     CRASH = "Crash"
     TIME_OUT = "Time-out"
+    NOT_JUDGED = "Not judged"  # The sanitized build failed through no fault of the solution's.
 
     @property
     def is_over_a_limit(self) -> bool:
@@ -82,13 +84,16 @@ class Judge:
         self._written = {file: _last_written(file) for file in files if os.path.isfile(file)}
 
     def run(self, given: Input, allowance: Allowance) -> Trial:
-        outcome = self._supervisor.run(self.build.program, given.path, allowance)
+        program = with_log(self.build.program) if self.build.is_sanitized else self.build.program
+        outcome = self._supervisor.run(program, given.path, allowance)
+        log = take_log(program) if self.build.is_sanitized else Log()
+        outcome = outcome._replace(allocated=log.allocated)
         for file, written in self._written.items():
             if _last_written(file) != written:  # The verdict would be about another program.
                 raise OSError(f"{file} changed while it was being tested")
         if len(outcome.output) <= MOST_OUTPUT:  # The judge's checker, testlib, skips this mark too.
             outcome = outcome._replace(output=outcome.output.removeprefix(codecs.BOM_UTF8))
-        diagnosis = Diagnosis(outcome.errors, self._symptoms, self._source)
+        diagnosis = Diagnosis(outcome.errors, self._symptoms, self._source, log.report)
         verdict = _verdict(given.expected, outcome, diagnosis, allowance)
         return Trial(verdict, given.expected, outcome, diagnosis)
 
@@ -108,9 +113,9 @@ def _verdict(
     went_wrong = outcome.status != 0 or actual != expected
     if len(outcome.output) > MOST_OUTPUT:
         return Verdict.TOO_MUCH_OUTPUT
-    if went_wrong and diagnosis.fault:
+    if (went_wrong or diagnosis.is_logged) and (fault := diagnosis.fault) and fault.is_undefined:
         return Verdict.UNDEFINED_BEHAVIOUR
-    if outcome.peak > allowance.memory or (went_wrong and diagnosis.full_heap):
+    if outcome.peak > allowance.memory or (went_wrong and diagnosis.java_heap_ran_out):
         return Verdict.TOO_MUCH_MEMORY
     if outcome.status is None or outcome.seconds > allowance.seconds:
         return Verdict.TIME_OUT

@@ -58,6 +58,7 @@ class Outcome(NamedTuple):
     idle: bool = False  # whether it was stopped for that
     peak: int = 0  # the resident bytes of its largest process, or 0 if too few to measure
     read_input: bool = True
+    allocated: int | None = None  # the peak of its heap, which only a sanitized build counts
 
     @property
     def seconds(self) -> float:

@@ -51,12 +51,20 @@ def first_finding(now: Round, build: Build, given: Input, trial: Trial) -> Findi
     return Finding(now, build, failure, failure)
 
 
+class Allocations(NamedTuple):
+    """Static data and the heap together, touched or not."""
+
+    rounds_counted: int = 0
+    highest_peak: tuple[int, Round] = (0, Round(0, ""))
+
+
 class Result(NamedTuple):
     request: Request
     static_size: int = 0
     rounds_passed: int = 0
     slowest: tuple[Outcome, Round] | None = None
-    highest_peak: tuple[int, Round] = (0, Round(0, ""))
+    highest_peak: tuple[int, Round] = (0, Round(0, ""))  # of resident memory
+    allocations: Allocations = Allocations()
     excused: tuple[Round, ...] = ()  # rounds that passed in one run, and timed out in the other
     finding: Finding | None = None
     remarks: tuple[str, ...] = ()

@@ -1,13 +1,15 @@
-"""The sanitized build, which follows the plain one through the rounds in a thread of its own."""
+"""The sanitized build, which follows the plain one through the rounds in a thread of its own.
+
+It looks for undefined behaviour, and its allocator counts the memory that is never touched.
+"""
 
 from collections import deque
-from collections.abc import Callable
 from concurrent.futures import Executor, Future
 
 from subtangle._stress.building import CompileError
 from subtangle._stress.judge import Input, Judge, Trial, Verdict
 from subtangle._stress.program import MB, Allowance
-from subtangle._stress.result import Finding, Round, first_finding
+from subtangle._stress.result import Allocations, Finding, Round, first_finding
 
 _MOST_BYTES_BEHIND = 64 * MB  # of inputs that wait on disk
 # The contest's limits do not apply to this build. These only keep a runaway from taking the
@@ -18,15 +20,22 @@ _UNCHECKED = "so undefined behaviour was not looked for"
 
 
 class SanitizedLane:
-    """One thread does the rounds in order, so the finding never depends on which build is ahead."""
+    """One thread does the rounds in order, so the finding never depends on which build is ahead.
 
-    def __init__(self, build: Callable[[], Judge], thread: Executor, limit: Allowance) -> None:
+    `built` is that thread's first task. `static_size` and `limit` are the plain build's.
+    """
+
+    def __init__(
+        self, built: Future[Judge], thread: Executor, static_size: int, limit: Allowance
+    ) -> None:
         self.finding: Finding | None = None
-        self._thread, self._limit, self._rounds_passed = thread, limit, 0
+        self.allocations = Allocations()
+        self._thread, self._static_size, self._limit = thread, static_size, limit
+        self._rounds_passed = 0
         self._judge: Judge | None = None
         self._why_given_up: str | None = None
         self._behind: deque[tuple[Future[None], int]] = deque()  # tasks, with their inputs' sizes
-        self._behind.append((thread.submit(self._build, build), 0))
+        self._behind.append((thread.submit(self._take_build, built), 0))
 
     def follow(self, now: Round, given: Input) -> None:
         """Take over an input that the plain build has passed, and delete it afterwards."""
@@ -46,7 +55,18 @@ class SanitizedLane:
         assert self._judge is not None
         slowdown = _SLOWDOWN_IF_TINY if given.path.stat().st_size < _TINY_BYTES else _SLOWDOWN
         seconds = max(limit.seconds, 2) * slowdown if is_patient else limit.seconds
-        return self._judge.run(given, Allowance(seconds, limit.memory + _EXTRA_MEMORY))
+        trial = self._judge.run(given, Allowance(seconds, limit.memory + _EXTRA_MEMORY))
+        # Most of this build's resident memory is the sanitizers', so this figure takes its place.
+        peak = self._static_size + (trial.outcome.allocated or 0)
+        trial = trial._replace(outcome=trial.outcome._replace(peak=peak))
+        if peak > limit.memory and trial.verdict != Verdict.UNDEFINED_BEHAVIOUR:
+            return trial._replace(verdict=Verdict.TOO_MUCH_MEMORY)
+        # None of these is the solution's fault. Some systems cannot start a sanitized program,
+        # and it needs more time, memory and stack than the plain build.
+        never_started = trial.verdict == Verdict.CRASH and not trial.outcome.read_input
+        if never_started or trial.verdict.is_over_a_limit or trial.diagnosis.stack_overflowed:
+            return trial._replace(verdict=Verdict.NOT_JUDGED)
+        return trial
 
     def summary(self, rounds: int) -> str:
         """For when neither build has failed, and the plain one has passed so many rounds."""
@@ -54,24 +74,26 @@ class SanitizedLane:
             return self._why_given_up or "The sanitizers found no undefined behaviour."
         return f"The sanitized build had passed {self._rounds_passed:,} of these rounds."
 
-    def _build(self, build: Callable[[], Judge]) -> None:
+    def _take_build(self, built: Future[Judge]) -> None:
         try:
-            self._judge = build()
+            self._judge = built.result()
         except CompileError:
             self._why_given_up = f"The compiler cannot build it with sanitizers, {_UNCHECKED}."
 
     def _try(self, now: Round, given: Input) -> None:
         if self._judge and not (self.finding or self._why_given_up):
             trial = self.run(given, self._limit)
-            # None of these is the solution's fault. Some systems cannot start a sanitized program,
-            # and it needs more time, memory and stack than the plain build, which passed.
-            never_started = trial.verdict == Verdict.CRASH and not trial.outcome.read_input
-            if never_started or trial.verdict.is_over_a_limit or trial.diagnosis.stack_overflowed:
+            if trial.verdict == Verdict.NOT_JUDGED:
                 self._why_given_up = (
                     f"The sanitized build could not run {now}, {_UNCHECKED} further."
                 )
             elif trial.verdict == Verdict.PASSED:
                 self._rounds_passed += 1
+                if trial.outcome.allocated is not None:
+                    rounds, highest = self.allocations
+                    self.allocations = Allocations(
+                        rounds + 1, max(highest, (trial.outcome.peak, now))
+                    )
             else:
                 self.finding = first_finding(now, self._judge.build, given, trial)
         given.delete()

@@ -4,7 +4,6 @@ import os
 import shutil
 import sys
 from collections.abc import Callable, Sequence
-from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -63,15 +62,15 @@ def prepare(request: Request, workspace: Workspace) -> Solution:
 def _from_source(
     source: Path, language: Language, request: Request, workspace: Workspace
 ) -> Solution:
-    memory, lane = request.allowance.memory, None
+    memory, built = request.allowance.memory, None
 
     def judge_of(build: Callable[[Workshop], Build], supervisor: Supervisor) -> Judge:
         workshop = Workshop(source, language.find_tool, memory, supervisor, workspace.folder)
         return Judge(supervisor, build(workshop), language.symptoms, source)
 
     if request.sanitize and language.build_sanitized:
-        build = partial(judge_of, language.build_sanitized, workspace.add_supervisor())
-        lane = SanitizedLane(build, workspace.sanitizer, request.allowance)
+        supervisor = workspace.add_supervisor()
+        built = workspace.sanitizer.submit(judge_of, language.build_sanitized, supervisor)
     try:
         plain = judge_of(language.build, workspace.supervisor)
     except CompileError as error:
@@ -79,6 +78,8 @@ def _from_source(
             raise
         never_run = Build(Program([""], {}), static_size=LEAST_UNBUILDABLE_SIZE, is_too_large=True)
         plain = Judge(workspace.supervisor, never_run, language.symptoms)
+    static_size, limit = plain.build.static_size, request.allowance
+    lane = SanitizedLane(built, workspace.sanitizer, static_size, limit) if built else None
     return Solution(plain, lane, [language], plain.build.program.command, source)
 
 

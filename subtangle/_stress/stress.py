@@ -1,6 +1,6 @@
 """The one call that tests a solution."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 
 from subtangle._signals import shielded
 from subtangle._stress.hints import hints
@@ -33,9 +33,10 @@ def stress(request: Request, tell: Callable[[int, str], None]) -> Result:
     if search is None:
         return Result(request, stopped_by=stopped_by)
 
-    remarks: Iterable[str] = ()
+    result = search.result._replace(stopped_by=stopped_by)
     if finding := investigation.finding if investigation else search.finding:
-        remarks = hints(solution, finding, request)
-    elif solution.sanitized:
-        remarks = [solution.sanitized.summary(search.result.rounds_passed)]
-    return search.result._replace(finding=finding, remarks=tuple(remarks), stopped_by=stopped_by)
+        return result._replace(finding=finding, remarks=tuple(hints(solution, finding, request)))
+    if lane := solution.sanitized:
+        remark = lane.summary(result.rounds_passed)
+        return result._replace(allocations=lane.allocations, remarks=(remark,))
+    return result

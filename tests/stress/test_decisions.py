@@ -3,8 +3,6 @@
 import io
 import signal
 import threading
-from concurrent.futures import ThreadPoolExecutor
-from functools import partial
 from types import SimpleNamespace
 
 import numpy as np
@@ -20,6 +18,7 @@ from subtangle._stress import stress as stress_module
 from subtangle._stress.building import Build, CompileError
 from subtangle._stress.diagnosis import Symptoms
 from subtangle._stress.judge import Input, Judge
+from subtangle._stress.languages.native import SANITIZER_OPTIONS
 from subtangle._stress.program import MB, Allowance, Outcome, Program
 from subtangle._stress.request import Request
 from subtangle._stress.result import Round
@@ -38,13 +37,21 @@ def took(seconds, **more):
     return Outcome(**{"output": b"T", "processor": seconds, "wall": seconds} | more)
 
 
-def judge_of(behave):
-    """`behave` gets the games and the allowance, and returns the outcome."""
+def judge_of(behave, folder=None):
+    """`behave` gets the games and the allowance, and returns the outcome.
+
+    With a folder for its log, it is a sanitized build.
+    """
 
     def run(program, path, allowance):
-        return behave(list(read_games(path)), allowance)
+        outcome = behave(list(read_games(path)), allowance)
+        if outcome.allocated is not None:
+            (folder / "sanitizer-log.1").write_text(f"allocated: {outcome.allocated}\n")
+        return outcome
 
-    return Judge(SimpleNamespace(run=run), Build(Program(["made-up"], {})), Symptoms(True))
+    program = Program(["made-up"], SANITIZER_OPTIONS, folder and str(folder))
+    build = Build(program, is_sanitized=bool(folder))
+    return Judge(SimpleNamespace(run=run), build, Symptoms(True))
 
 
 def in_turn(*outcomes):
@@ -65,12 +72,11 @@ def in_turn(*outcomes):
 def report(monkeypatch):
     """What `stress` prints for made-up builds, with one round for each list of games."""
 
-    def printed(plain, sanitized=None, inputs=([ONE_CELL],), limit=LIMIT):
+    def printed(plain, sanitized=None, inputs=([ONE_CELL],), limit=LIMIT, static_size=0):
         def prepare(request, workspace):
             printed.workspace = workspace
-            lane = sanitized and SanitizedLane(
-                partial(judge_of, sanitized), workspace.sanitizer, limit
-            )
+            built = workspace.sanitizer.submit(judge_of, sanitized, workspace.folder)
+            lane = sanitized and SanitizedLane(built, workspace.sanitizer, static_size, limit)
             return Solution(judge_of(plain), lane, [], [])
 
         monkeypatch.setattr(stress_module, "prepare", prepare)
@@ -145,21 +151,23 @@ def test_a_repeat_waits_for_our_own_threads(report, thread):
     assert (repeated.is_set(), tasks[0].result()) == (True, False)
 
 
-def test_the_sanitized_build_falls_only_so_far_behind(tmp_path):
-    went_on, paths = threading.Event(), [tmp_path / f"{number}.in" for number in range(3)]
+class LazyThread:
+    """Does a task only when its result is asked for, as the slowest possible thread would."""
 
-    def slow_build():
-        went_on.wait(0.3)
+    def submit(self, work, *arguments):
+        return SimpleNamespace(result=lambda: work(*arguments))
+
+
+def test_the_sanitized_build_falls_only_so_far_behind(tmp_path):
+    def refuse():
         raise CompileError(tmp_path, "")
 
-    with ThreadPoolExecutor(1) as thread:
-        lane = SanitizedLane(slow_build, thread, LIMIT)
-        for number, path in enumerate(paths):
-            path.write_bytes(bytes(25 * MB))
-            lane.follow(Round(number, ""), Input(path, []))
-        oldest_is_left = paths[0].exists()
-        went_on.set()
-    assert not oldest_is_left
+    paths = [tmp_path / f"{number}.in" for number in range(4)]
+    lane = SanitizedLane(LazyThread().submit(refuse), LazyThread(), 0, LIMIT)
+    for number, path in enumerate(paths):
+        path.write_bytes(bytes(25 * MB))
+        lane.follow(Round(number, ""), Input(path, []))
+    assert [path.exists() for path in paths] == [False, False, True, True]
 
 
 @pytest.mark.parametrize(
@@ -212,6 +220,45 @@ def test_a_stack_that_only_the_sanitized_build_overflows_is_no_failure(report):
     out = report(in_turn(took(0.1)), in_turn(took(1, status=1, errors=errors, read_input=True)))
     assert out.startswith("Passed 1 round")
     assert "The sanitized build could not run round 1" in out
+
+
+COUNTED = "What is allocated but never touched was counted"
+
+
+@pytest.mark.parametrize(
+    ("sanitized", "line"),
+    [
+        (None, "9 MB of 256 MB, in round 2 (given). Only resident memory was measured, not what"),
+        ([took(1, allocated=0)], f"9 MB of 256 MB, in round 2 (given). {COUNTED} too."),
+        (
+            [took(1, allocated=99 * MB, peak=3000 * MB), took(1, allocated=MB)],
+            f"100 MB of 256 MB, in round 1 (given). {COUNTED} too.",
+        ),
+        (
+            [took(1, allocated=0), STOPPED],
+            f"9 MB of 256 MB, in round 2 (given). {COUNTED} in only 1 ",
+        ),
+        ([took(1)], "9 MB of 256 MB, in round 2 (given). Only resident memory"),
+    ],
+)
+def test_the_line_on_memory_says_what_was_measured(report, sanitized, line):
+    plain, lane = in_turn(took(0.1, peak=9 * MB)), sanitized and in_turn(*sanitized)
+    assert f"\nHighest peak: {line}" in report(plain, lane, [[ONE_CELL]] * 2, static_size=MB)
+
+
+@pytest.mark.parametrize(("heap", "start"), [(156, "Passed"), (157, "Too much memory (257 MB; ")])
+def test_static_arrays_and_the_heap_count_together(report, heap, start):
+    out = report(in_turn(took(0.1)), in_turn(took(1, allocated=heap * MB)), static_size=100 * MB)
+    assert (out[: len(start)], "--no-sanitize" in out) == (start, False)
+
+
+def test_an_allocation_is_shrunk_and_a_slow_sanitized_run_is_not_taken_for_it(report):
+    def sanitized(games, allowance):
+        cells = games[0].matrix.size
+        return took(1, allocated=cells * MB) if cells > 200 else STOPPED
+
+    report(in_turn(took(0.1)), sanitized, [[ONE_ROW]])
+    assert report.result.finding.smallest.games[0].matrix.size == 269
 
 
 def test_ctrl_c_claims_only_the_rounds_that_the_sanitizers_saw(report):

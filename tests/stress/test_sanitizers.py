@@ -126,6 +126,45 @@ def test_a_plain_failure_comes_before_an_earlier_sanitized_one(stress_source):
     assert "sanitized build failed earlier, in round 1 (samples): signed integer overflow" in out
 
 
+@sanitizers
+@pytest.mark.parametrize(
+    ("name", "code", "start"),
+    [
+        (
+            "a.cpp",
+            """#include <cstdio>
+            #include <vector>
+            struct Row : std::vector<int> { Row() { reserve(100'000); } } rows[750];
+            int main() {
+                int* volatile more = new int[75'000'000];
+                puts("T"), fflush(stdout), __builtin__exit(0);
+            }""",
+            "Too much memory (573 MB; the limit is 256 MB)",
+        ),
+        (
+            "a.c",
+            """#include <pthread.h>
+            #include <stdio.h>
+            #include <stdlib.h>
+            void* work(void* block) { free(block); return 0; }
+            int main(void) {
+                pthread_t thread;  // Its stack is far larger than the limit.
+                for (int round = 0; round < 4; round++) {
+                    pthread_create(&thread, 0, work, malloc(200 << 20));
+                    pthread_join(thread, 0);
+                }
+                puts("T");
+            }""",
+            "Passed 1 round (seed 1).\nSlowest run: …\nHighest peak: 201 MB of 256 MB",
+        ),
+    ],
+    ids=["never touched", "freed"],
+)
+def test_what_is_allocated_counts(stress_source, smallest, name, code, start):
+    out = stress_source(name, code, *smallest).out
+    assert re.match(re.escape(start).replace("…", ".*"), out), out
+
+
 @pytest.mark.parametrize(
     ("report", "fault"),
     [

@@ -97,8 +97,7 @@ LANGUAGES = (
         Symptoms(
             cause_first=r'Exception in thread "',
             dead_thread=r'^Exception in thread "',
-            full_heap=r"java\.lang\.OutOfMemoryError: Java heap space",
-            heap_name="Java's heap",
+            full_java_heap=r"java\.lang\.OutOfMemoryError: Java heap space",
             missing_file=r"FileNotFoundException|NoSuchFileException",
             noise=r"(NOTE: )?Picked up \w*JAVA\w*OPTIONS: ",
         ),

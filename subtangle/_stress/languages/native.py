@@ -10,6 +10,7 @@ from subtangle._stress.languages.static_size import static_size
 from subtangle._stress.program import JUDGE_STACK
 
 _EXECUTABLE = "solution.exe" if sys.platform == "win32" else "solution"
+_HOOKS = Path(__file__).with_name("sanitizer_hooks.c")
 _GCC_EXTENSION_MISSING = r"'(ext/\S+|bits/extc\+\+\.h)' file not found"
 
 SANITIZER_FLAGS = (
@@ -117,7 +118,9 @@ def _build_c_family(
     workshop: Workshop, standards: list[list[str]], language: str, flags: list[str], sanitized: bool
 ) -> Build:
     target = _target_of(workshop)
-    words = [language, str(workshop.source), "-O2", "-DONLINE_JUDGE", *flags]
+    # The hooks come first, since macOS starts the files of a program in the order of linking.
+    sources = [_HOOKS, workshop.source] if sanitized else [workshop.source]
+    words = [language, *map(str, sources), "-O2", "-DONLINE_JUDGE", *flags]
     words += [*target.stack, *target.libraries]
     words += SANITIZER_FLAGS if sanitized else target.only_plain
     is_named_by_user = any(word.startswith("-std=") for word in workshop.tool.words)
@@ -125,7 +128,7 @@ def _build_c_family(
     if not sanitized:
         return _finish(workshop)
     # Its stack frames are larger, so it gets a larger stack.
-    return _runnable(workshop, _OPTIONS_OF_OUR_BUILD, 4 * JUDGE_STACK)
+    return _runnable(workshop, _OPTIONS_OF_OUR_BUILD, 4 * JUDGE_STACK)._replace(is_sanitized=True)
 
 
 def _compile_first_that_fits(

@@ -1,0 +1,40 @@
+"""The sanitizers' own channel: files that no redirection or flood of standard error can touch."""
+
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+from subtangle._stress.program import Program
+
+_NAME = "sanitizer-log"  # Each process adds its id to this.
+_ALLOCATED = re.compile(rb"(?m)^allocated: (\d+)\r?\n")  # as sanitizer_hooks.c writes it
+# The copy that those hooks make of a report lists the sanitizer's own functions first.
+_OWN_CALLERS = re.compile(
+    rb"(?s) +#0 \S+ in __sanitizer_print_stack_trace.*? in __ubsan_handle_.*?\n"
+)
+
+
+class Log(NamedTuple):
+    report: bytes = b""
+    allocated: int | None = None  # the peak of the largest process, if it was counted
+
+
+def with_log(program: Program) -> Program:
+    path = f':log_path="{_folder_of(program) / _NAME}"'
+    options = {name: program.environment[name] + path for name in ("ASAN_OPTIONS", "UBSAN_OPTIONS")}
+    return program._replace(environment=program.environment | options)
+
+
+def take_log(program: Program) -> Log:
+    """What the last run has written. The files are deleted, so that the next run starts afresh."""
+    text = b""
+    for path in sorted(_folder_of(program).glob(f"{_NAME}.*")):
+        text += path.read_bytes()
+        path.unlink()
+    peak = max(map(int, _ALLOCATED.findall(text)), default=None)
+    return Log(_OWN_CALLERS.sub(b"", _ALLOCATED.sub(b"", text)), peak)
+
+
+def _folder_of(program: Program) -> Path:
+    assert program.folder is not None
+    return Path(program.folder)
