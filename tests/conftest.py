@@ -6,7 +6,7 @@ import subprocess
 import sys
 
 import pytest
-from helpers import has_sanitizers
+from helpers import has_sanitizers, works
 from hypothesis import HealthCheck, settings
 
 import subtangle
@@ -105,7 +105,13 @@ def hard_suite(tmp_path_factory):
         [sys.executable, "-m", "subtangle", "suite", ".", "--seed=1"], cwd=folder, check=True
     )
     yield folder
-    shutil.rmtree(folder)  # pytest would keep these 190 MB
+    shutil.rmtree(folder)  # pytest would keep all of these files
+
+
+def pytest_runtest_setup(item):
+    for mark in item.iter_markers("needs"):
+        if not works(*mark.args):
+            pytest.skip(f"needs {' '.join(mark.args)}")
 
 
 @pytest.hookimpl(wrapper=True)

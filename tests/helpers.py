@@ -122,18 +122,39 @@ def text_of(*games):
     return file.getvalue()
 
 
-def needs(program):
-    return pytest.mark.skipif(not shutil.which(program), reason=f"needs {program}")
+_FIRST_PROGRAMS = {
+    "gcc": ("a.c", "#include <stdio.h>\nint main(void) { return 0; }"),
+    "g++": ("a.cpp", "#include <vector>\nint main() { return std::vector<int>().size(); }"),
+    "rustc": ("a.rs", "fn main() {}"),
+}
+_FIRST_PROGRAMS["clang++"] = _FIRST_PROGRAMS["g++"]
+_QUESTIONS = {"javac": ["-version"], "go": ["version"]}
 
 
 @functools.cache
-def has_sanitizers():
-    """Many compilers lack their libraries, those for musl and in manylinux images among them."""
-    if not (shutil.which("g++") and shutil.which("gcc")):
+def works(tool, *flags):
+    """A name on the PATH may be a stub, or lack its libraries. So a program is built and run."""
+    if not shutil.which(tool):
         return False
     with tempfile.TemporaryDirectory() as folder:
-        build = ["g++", "-fsanitize=address,undefined", "-xc++", "-", "-o", f"{folder}/probe"]
-        return subprocess.run(build, input=b"int main() {}", capture_output=True).returncode == 0
+        steps = [[tool, *_QUESTIONS.get(tool, ["--version"])]]
+        if tool in _FIRST_PROGRAMS:
+            name, code = _FIRST_PROGRAMS[tool]
+            Path(folder, name).write_text(code)
+            built = os.path.join(folder, "built.exe")
+            flags += ("-static",) if os.name == "nt" and tool in ("gcc", "g++") else ()  # as stress
+            steps = [[tool, *flags, os.path.join(folder, name), "-o", built], [built]]
+        return all(subprocess.run(step, capture_output=True).returncode == 0 for step in steps)
+
+
+def has_sanitizers():
+    """Many compilers lack their libraries, those for musl and in manylinux images among them."""
+    return all(works(tool, "-fsanitize=address,undefined") for tool in ("gcc", "g++"))
+
+
+def needs(tool, *flags):
+    """conftest.py skips the test unless the tool works with these flags."""
+    return pytest.mark.needs(tool, *flags)
 
 
 def python(code):

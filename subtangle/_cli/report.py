@@ -32,6 +32,9 @@ def report_rounds(console: Console, result: Result) -> None:
     rounds = f"{counted(result.rounds_passed, 'round')} (seed {result.request.seed})"
     how = "Interrupted" if result.was_interrupted else "Stopped"
     lines = [f"{how} after passing {rounds}." if result.stopped_by else f"Passed {rounds}."]
+    if not result.stopped_by and (left_out := result.request.given[result.rounds_passed :]):
+        more = f" and {len(left_out) - 1:,} more" if len(left_out) > 1 else ""
+        lines.append(f"Not run, because of --rounds: {left_out[0].name}{more}.")
     if result.slowest:
         (outcome, slowest), limit = result.slowest, result.request.allowance.seconds
         time = f"{outcome.seconds:.2f} s of {limit:g} s, in {slowest}{_both_times(outcome)}"
@@ -87,7 +90,7 @@ def report_finding(
     _print_lines(console, [*_summary(finding, result.was_interrupted, saved), *_remarks(result)])
 
     if count_numbers(games) > _MOST_NUMBERS_SHOWN:
-        section("Input:", [f"{_shape(games)}; too large to show."])
+        section("Input:", [f"{_shape(games)}. It is too large to show."])
     elif finding.ending != Ending.ANY_INPUT:
         section("Input:", judge_text(games).decode().splitlines())
     # These end a run early, so what it has printed by then says nothing.
@@ -148,7 +151,7 @@ def _headline(finding: Finding, limit: Allowance) -> str:
 def _both_times(outcome: Outcome) -> str:
     """Nothing, unless they differ much."""
     processor, wall = outcome.processor, outcome.wall
-    if not (outcome.idle or outcome.is_far_below(max(processor, wall))):
+    if not (outcome.idle or max(processor, wall) > 1.5 * outcome.seconds + 0.25):
         return ""
     return f": {processor:.2f} s of CPU time, and {wall:.2f} s by the clock"
 
@@ -163,15 +166,24 @@ def _summary(finding: Finding, was_interrupted: bool, saved: str | None) -> Iter
         size = f"Shrunk from {before:,} numbers to" if numbers < before else "The input's numbers:"
         stopped = "was interrupted" if was_interrupted else "had to stop"
         yield f"{size} {numbers:,}; {finding.ending.format(stopped=stopped)}."
+    if finding.comparison:
+        inputs, runs, failures = finding.comparison
+        yield (
+            f"Of {inputs} inputs that had failed, this one failed most often: "
+            f"in {failures} of {counted(runs, 'more run')}."
+        )
     if saved:
         yield f"The input is saved in {os.path.abspath(saved)}"
 
 
 def _shape(games: list[Game]) -> str:
     sequence, matrix = max(games, key=lambda game: game.matrix.size)
-    largest = f"l = {len(sequence)}, a {matrix.shape[0]} x {matrix.shape[1]} board"
-    which = " with" if len(games) == 1 else ", the largest with"
-    return f"{counted(len(games), 'case')}{which} {largest} and values up to {matrix.max():,}"
+    board = f"a {matrix.shape[0]} x {matrix.shape[1]} board"
+    values = f"values up to {max(int(array.max()) for game in games for array in game):,}"
+    if len(games) == 1:
+        return f"1 case with l = {len(sequence)}, {board} and {values}"
+    longest = max(len(game.sequence) for game in games)
+    return f"{len(games):,} cases with l up to {longest} and {values}; the largest has {board}"
 
 
 def _megabytes(size: int) -> str:

@@ -3,6 +3,7 @@
 import os
 import shlex
 import shutil
+import subprocess
 import sys
 import tempfile
 
@@ -11,11 +12,12 @@ from subtangle._files import is_stream
 from subtangle._game import Game
 from subtangle._signals import shielded
 from subtangle._stress.edits import count_numbers
-from subtangle._stress.program import allowed_stack, command_line
+from subtangle._stress.program import allowed_stack
 from subtangle._stress.result import Ending, Finding
 from subtangle._text.games import judge_text, write_games
 
 _MOST_NUMBERS_IN_A_LINE = 150
+_command_line = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
 
 
 def keep(games: list[Game], wanted: str | None, was_stopped: bool) -> str | None:
@@ -51,7 +53,7 @@ def direct_line(finding: Finding, saved: str | None) -> str | None:
         return None
     if sys.platform == "win32":  # cmd.exe has no short way to make a temporary folder.
         is_ready = saved and not program.folder
-        return command_line([*program.command, "<", str(saved)]) if is_ready else None
+        return _command_line([*program.command, "<", str(saved)]) if is_ready else None
 
     steps = ["d=$(mktemp -d)", *finding.build.recipe] if program.folder else []
     if saved:
@@ -72,7 +74,7 @@ def direct_line(finding: Finding, saved: str | None) -> str | None:
 
 def stress_line(arguments: list[str]) -> str:
     start = ["subtangle"] if shutil.which("subtangle") else [sys.executable, "-m", "subtangle"]
-    return command_line([*start, "stress", *arguments])
+    return _command_line([*start, "stress", *arguments])
 
 
 def _fits_in_a_line(games: list[Game]) -> bool:

@@ -23,6 +23,7 @@ from subtangle._files import check_writable
 from subtangle._limits import LIMITS
 from subtangle._signals import shielded
 from subtangle._stress.building import CompileError
+from subtangle._stress.compiler_output import excerpt
 from subtangle._stress.languages import LANGUAGE_NAMES, language_of
 from subtangle._stress.program import MB, Allowance
 from subtangle._stress.request import Request
@@ -39,7 +40,6 @@ EXAMPLES = [
 
 _FAILED = 1
 _LONGEST_TIMEOUT = 86400
-_COMPILER_LINES_SHOWN = 40
 
 
 class Options:
@@ -134,17 +134,15 @@ def _request(options: Options, files: list[str]) -> Request:
     given = given_batches(
         files, need_names(files, options.inputs), options.encoding, options.limits
     )
-    seed = chosen_seed(options.seed)
     return Request(
         options.command,
         given,
         LIMITS[options.limits],
-        seed,
+        chosen_seed(options.seed),
         options.max_size,
         options.rounds,
         Allowance(options.timeout, options.memory * MB),
         options.sanitize,
-        same_options=reproduce.stress_line(_flags(options, seed, options.rounds, options.save)),
     )
 
 
@@ -165,7 +163,7 @@ def _check_paths(files: list[str], options: Options) -> None:
         raise UsageError(f"{save}: --save cannot write there: {error.strerror}") from error
 
 
-def _flags(options: Options, seed: int, rounds: int | None, save: str | None = None) -> list[str]:
+def _flags(options: Options, seed: int, rounds: int) -> list[str]:
     """The options written out again, up to the -- that the solution follows."""
     named = [
         ("limits", options.limits),
@@ -176,7 +174,6 @@ def _flags(options: Options, seed: int, rounds: int | None, save: str | None = N
         ("memory", options.memory),
         *(("input", path) for path in options.inputs),
         ("encoding", options.encoding),
-        ("save", save),
     ]
     flags = [f"--{name}={value}" for name, value in named if value is not None]
     return [*flags, *([] if options.sanitize else ["--no-sanitize"]), "--"]
@@ -188,7 +185,7 @@ def _status(result: Result) -> int:
     if result.was_interrupted:
         return INTERRUPTED
     if isinstance(error, CompileError):
-        say(f"{error}:", *error.message.splitlines()[:_COMPILER_LINES_SHOWN])
+        say(f"{error}:", *filter(None, [error.remark]), *excerpt(error.output))
         return BAD_USAGE
     if error:
         status = report_failure(error, BAD_USAGE)

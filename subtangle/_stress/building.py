@@ -1,6 +1,5 @@
 """What a language is given to build a source with, and what it gives back."""
 
-import errno
 import os
 import re
 import shlex
@@ -35,14 +34,25 @@ class Build(NamedTuple):
     static_size: int = 0  # the bytes that native code takes before it starts
     calls_freopen: bool = False
     is_sanitized: bool = False
+    advice_if_slow: str | None = None
     is_too_large: bool = False  # It could not be linked, as it needs more than `static_size`.
 
 
 class CompileError(ValueError):
-    def __init__(self, source: Path, message: str) -> None:
+    """`output` is the tool's own, and `remark` is ours."""
+
+    def __init__(self, source: Path, output: str, remark: str | None = None) -> None:
         super().__init__(f"{source.name} does not compile")
-        self.message = message
-        self.is_about_static_size = bool(re.search(_TOO_LARGE_TO_LINK, message))
+        self.output, self.remark, self._source = output, remark, source
+
+    def says(self, pattern: str) -> bool:
+        """A compiler quotes the source, so words that stand there too are not taken for its own."""
+        text = self._source.read_text("utf-8", "replace")
+        return any(found[0] not in text for found in re.finditer(pattern, self.output))
+
+    @property
+    def is_about_static_size(self) -> bool:
+        return self.says(_TOO_LARGE_TO_LINK)
 
 
 class Workshop:
@@ -90,23 +100,26 @@ class Workshop:
             return '"$d"' + word.removeprefix(own) if word.startswith(own) else shlex.quote(word)
 
         command = [*self.tool.words, *arguments]
-        self.ask(command, **settings)
+        self.ask(command, None, **settings)
         prefix = [f"{name}={quoted(value)}" for name, value in settings.items()]
         self._recipe.append(" ".join([*prefix, *map(quoted, command)]))
 
-    def ask(self, command: list[str], **settings: str) -> str:
-        """What a command prints. If it fails, that is the message of a CompileError."""
+    def ask(self, command: list[str], folder: str | None = None, **settings: str) -> str:
+        """What a command prints. If it fails, that is the output of a CompileError."""
         # A compiler that is stopped leaves its temporary files, so they go where we clean up.
-        program = Program(command, {"TMPDIR": str(self.folder), **settings}, self._place)
+        program = Program(command, {"TMPDIR": str(self.folder), **settings}, folder or self._place)
         outcome = self._supervisor.run(program, self._no_input, _COMPILER_ALLOWANCE)
-        message = (outcome.output + outcome.errors).decode(errors="replace")
+        output = (outcome.output + outcome.errors).decode(errors="replace")
         if outcome.status == 0:
-            return message
-        if re.search("no space left on device|quota exceeded", message, re.IGNORECASE):
-            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
-        if outcome.status is None:
-            message = "The compiler was stopped: it took too much time or memory.\n" + message
-        raise CompileError(self.source, message)
+            return output
+        stopped = "The compiler was stopped: it took too much time or memory, or printed too much."
+        error = CompileError(self.source, output, stopped if outcome.status is None else None)
+        if error.says("(?i)no space left on device|quota exceeded"):
+            raise OSError(
+                "the compiler found a disk full; most of its files go to the temporary folder "
+                f"{tempfile.gettempdir()}, and TMPDIR names another"
+            )
+        raise error
 
     def finish(
         self, command: list[str], settings: dict[str, str], stack: int | None = JUDGE_STACK

@@ -10,7 +10,7 @@ _LINES_SHOWN = 8
 # The first line of each kind of report, with the kind of fault as its group.
 _SANITIZER_REPORT = re.compile(
     # UBSan. Any program may log such a line, so its list of callers must follow.
-    r":\d+(?::\d+)?: runtime error: (.+)$(?=(?:\n.*){0,8}\n +#0 0x)"
+    r":\d+(?::\d+)?: runtime error: (.+)$(?=(?:\n.*){0,8}\n +#\d+ 0x)"
     r"|==\d+== ?ERROR: AddressSanitizer: (.+?)(?: on | \(|:|$)",
     re.MULTILINE,
 )

@@ -1,4 +1,7 @@
-"""What else to tell the user about a finding. Each hint needs its evidence."""
+"""What else to tell the user about a finding.
+
+A hint states what was seen. It names a cause as fact only if a run has ruled out the others.
+"""
 
 import re
 import signal
@@ -8,7 +11,6 @@ from subtangle._game import Game
 from subtangle._limits import LIMITS
 from subtangle._stress.judge import Verdict
 from subtangle._stress.program import JUDGE_STACK, MB, allowed_stack
-from subtangle._stress.request import Request
 from subtangle._stress.result import Ending, Finding
 from subtangle._stress.solution import Solution
 
@@ -16,58 +18,80 @@ _EASY = LIMITS["easy"]
 _NAME_OF_E1 = r"(?i)(?<![a-z])(e1(?!\d)|easy)"
 
 
-def hints(solution: Solution, finding: Finding, request: Request) -> Iterator[str]:
+def hints(solution: Solution, finding: Finding) -> Iterator[str]:
     trial, lane = finding.smallest.trial, solution.sanitized
-    verdict, outcome = trial.verdict, trial.outcome
-    if finding.is_right_alone and (earlier_cases := trial.wrong_cases()[0]):
-        yield (
-            f"Case {earlier_cases + 1} is right on its own, so something is left from the case "
-            "before: an array that is not cleared, or input that was not read."
-        )
-    elif finding.is_right_alone:
-        yield "Case 1 is right on its own, so the cases after it change its answer."
-    if finding.build.is_sanitized and verdict == Verdict.TOO_MUCH_MEMORY:
+    if finding.is_right_alone:
+        yield _about_the_other_cases(wrong_case=trial.wrong_cases()[0])
+    if finding.build.is_sanitized:
+        yield from _about_the_sanitized_build(trial.verdict)
+    else:
+        if lane and lane.finding:
+            earlier = lane.finding.first.trial
+            what = earlier.diagnosis.fault or earlier.verdict.lower()
+            yield f"The sanitized build failed earlier, in {lane.finding.round}: {what}."
+        yield from _about_the_input(finding)
+        yield from _about_the_stack(finding)
+    was_slow = trial.verdict == Verdict.TIME_OUT and not trial.outcome.idle
+    if was_slow and finding.build.advice_if_slow:
+        yield finding.build.advice_if_slow
+    if _may_be_for_e1(solution, finding):
+        yield "This input lies outside E1's limits. If the solution is for E1, add --limits easy."
+
+
+def _about_the_other_cases(wrong_case: int) -> str:
+    if wrong_case == 0:
+        return "Case 1 is right on its own, and was wrong with the other cases after it."
+    return (
+        f"Case {wrong_case + 1} is right on its own. The usual causes are an array that is not "
+        "cleared between cases, input that is left unread, and random numbers."
+    )
+
+
+def _about_the_sanitized_build(verdict: Verdict) -> Iterator[str]:
+    if verdict == Verdict.TOO_MUCH_MEMORY:
         yield (
             "That is its static arrays and all that it allocated, which the judge counts even if "
             "it is never touched. The sanitized build measured it, without its own memory."
         )
         return
-    if finding.build.is_sanitized:
+    yield (
+        "Only the sanitized build failed. The plain build passed every round that was run, so the "
+        "judge may accept it. To go on without this check, add --no-sanitize."
+    )
+    if verdict != Verdict.UNDEFINED_BEHAVIOUR:
         yield (
-            "Only the sanitized build fails. The plain build passed every round that was run, and "
-            "the judge may well accept it. To go on without this check, add --no-sanitize."
+            "The usual causes are memory that is read before it is set, which that build fills "
+            "with junk, and a result that depends on the clock or on chance."
         )
-        if verdict != Verdict.UNDEFINED_BEHAVIOUR:
-            yield "Likely cause: memory is read before it is set. That build fills it with junk."
-        return
-    if lane and lane.finding:
-        earlier = lane.finding.first.trial
-        what = earlier.diagnosis.fault or earlier.verdict.lower()
-        yield f"The sanitized build failed earlier, in {lane.finding.round}: {what}."
 
-    there = finding.sanitized.diagnosis if finding.sanitized else trial.diagnosis
-    if not outcome.read_input:
+
+def _about_the_input(finding: Finding) -> Iterator[str]:
+    trial = finding.smallest.trial
+    if trial.outcome.read_input:
+        return
+    if trial.outcome.read_input is None:
+        yield "The solution was not seen to read standard input, but this system can hide that."
+    else:
         yield "The solution never read standard input."
-        if trial.diagnosis.file_was_missing:
-            yield "Likely cause: it opens a file, but the judge gives the input on standard input."
-        # A program whose locals overflow the stack dies before it reaches its freopen.
-        elif finding.build.calls_freopen and not there.stack_overflowed:
-            yield "Likely cause: it calls freopen. Put that under #ifndef ONLINE_JUDGE."
+    if trial.diagnosis.file_was_missing:
+        yield (
+            "Its standard error speaks of a missing file. The judge has none of your files, and "
+            "gives the input on standard input."
+        )
+    # A program whose locals overflow the stack dies before it reaches its freopen.
+    elif finding.build.calls_freopen and not finding.best_diagnosis.stack_overflowed:
+        yield "If a freopen in it redirects stdin, put that under #ifndef ONLINE_JUDGE."
+
+
+def _about_the_stack(finding: Finding) -> Iterator[str]:
+    diagnosis, status = finding.best_diagnosis, finding.smallest.trial.outcome.status
     stack = allowed_stack(JUDGE_STACK) if finding.build.program.stack else JUDGE_STACK
-    has_other_cause = there.fault and not there.stack_overflowed
-    if outcome.status == -signal.SIGSEGV and stack < JUDGE_STACK and not has_other_cause:
+    has_other_cause = diagnosis.fault and not diagnosis.stack_overflowed
+    if status == -signal.SIGSEGV and stack < JUDGE_STACK and not has_other_cause:
         yield (
             f"This system allows a stack of only {stack // MB} MB (see ulimit -Hs), and the judge "
             f"gives {JUDGE_STACK // MB} MB. If the stack ran out, the solution may be right."
         )
-    if verdict.is_over_a_limit and not outcome.idle:
-        if verdict == Verdict.TIME_OUT and outcome.is_far_below(outcome.wall - outcome.asleep):
-            yield "The machine was busy, which adds CPU time too. It may pass on a quiet one."
-        for language in solution.languages:
-            if advice := language.advice_on_limits(solution.words, request.same_options):
-                yield advice
-    if _may_be_for_e1(solution, finding):
-        yield "This input lies outside E1's limits. If the solution is for E1, add --limits easy."
 
 
 def _may_be_for_e1(solution: Solution, finding: Finding) -> bool:

@@ -2,7 +2,7 @@
 
 import ctypes
 import os
-import shutil
+import shlex
 import signal
 import sys
 from contextlib import suppress
@@ -17,21 +17,32 @@ assert sys.platform != "win32"
 import resource  # noqa: E402
 
 _PR_SET_PDEATHSIG, _PR_SET_CHILD_SUBREAPER = 1, 36
+_SHELL_CANNOT_START = (126, 127)
 _SUPERVISOR_GROWTH = 8 * MB  # how far the supervisor's own peak can lie above its present size
 
 
-def _with_its_stack(program: Program) -> Program:
-    """Sets the limit that the program will inherit, or else starts it through a shell that does."""
+def _raise_the_stack(program: Program) -> Program | None:
+    """Sets the limit that the program will inherit, or else returns a shell that will do that."""
     if program.stack is None:
-        return program
+        return None
     size, (_, most) = allowed_stack(program.stack), resource.getrlimit(resource.RLIMIT_STACK)
-    try:
+    with suppress(ValueError, OSError):  # macOS refuses this to CPython, but not to a shell.
         resource.setrlimit(resource.RLIMIT_STACK, (size, most))
-    except (ValueError, OSError):  # macOS refuses this to CPython, but not to a shell.
-        if shutil.which(program.command[0]):  # A missing program must not look like a crash.
-            shell = ["/bin/sh", "-c", f'ulimit -s {size // 1024}; exec "$@"', "sh"]
-            return program._replace(command=[*shell, *program.command])
-    return program
+        return None
+    # macOS keeps the loader's settings from its own shell, so the shell has to set them again.
+    settings = (os.environ | program.environment).items()
+    exports = [shlex.join(["export", f"{name}={x}"]) for name, x in settings if name[:5] == "DYLD_"]
+    script = "; ".join([f"ulimit -s {size // 1024}", *exports, 'exec "$@"'])
+    return program._replace(command=["/bin/sh", "-c", script, "sh", *program.command])
+
+
+def _forbid_core_dumps() -> None:
+    """Shrinking can crash a solution hundreds of times.
+
+    If dumps go to a collecting program, Linux ignores a limit of 0, but not one of 1 byte.
+    """
+    _, most = resource.getrlimit(resource.RLIMIT_CORE)
+    resource.setrlimit(resource.RLIMIT_CORE, (1 if most else 0, most))
 
 
 class Child:
@@ -45,10 +56,12 @@ class Child:
             # Orphans then become our children, even outside the group.
             prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
             die_with_us = partial(prctl, _PR_SET_PDEATHSIG, int(signal.SIGKILL), 0, 0, 0)
-        program = _with_its_stack(program)
+        _forbid_core_dumps()
+        self._program, self._source, self._shell = program, source, _raise_the_stack(program)
         self.peak, self.processor = 0, 0.0
         self._inherited_peak = psutil.Process().memory_info().rss + _SUPERVISOR_GROWTH
-        self.process = program.start(source, start_new_session=True, preexec_fn=die_with_us)
+        first = self._shell or program
+        self.process = first.start(source, start_new_session=True, preexec_fn=die_with_us)
 
     def wait(self) -> None:
         _, status, self._usage = os.wait4(self.process.pid, 0)
@@ -85,6 +98,15 @@ class Child:
         # supervisor's own, about 25 MB, so below that only the samples count.
         if peak > self._inherited_peak:
             self.peak = max(self.peak, peak)
+        self._end_descendants()
+        # With these statuses the shell says that it cannot start a program, but a program can exit
+        # with them too. Starting it without the shell raises an error only in the first case.
+        if self._shell and self.process.returncode in _SHELL_CANNOT_START:
+            with self._program.start(self._source) as process:
+                process.kill()
+
+    @staticmethod
+    def _end_descendants() -> None:
         with suppress(ChildProcessError, psutil.AccessDenied):  # The first says that none is left.
             while True:
                 os.waitpid(-1, os.WNOHANG)

@@ -1,7 +1,6 @@
 """A program, its allowance, and the outcome of a run. The supervisor imports this: no NumPy."""
 
 import os
-import shlex
 import subprocess
 import sys
 from typing import IO, Any, NamedTuple
@@ -9,8 +8,6 @@ from typing import IO, Any, NamedTuple
 MB = 1 << 20  # as Codeforces counts it
 MOST_OUTPUT = MB
 JUDGE_STACK = 256 * MB
-
-command_line = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
 
 
 def allowed_stack(wanted: int) -> int:
@@ -54,16 +51,12 @@ class Outcome(NamedTuple):
     errors: bytes = b""  # the end of its standard error
     processor: float = 0  # CPU seconds, of all its threads and processes
     wall: float = 0
-    asleep: float = 0  # seconds in which it was seen to wait for something other than a CPU
-    idle: bool = False  # whether it was stopped for that
+    idle: bool = False  # whether it was stopped for waiting too long for something other than a CPU
     peak: int = 0  # the resident bytes of its largest process, or 0 if too few to measure
-    read_input: bool = True
+    read_input: bool | None = True  # None if no reading was seen, but some kinds would not show
     allocated: int | None = None  # the peak of its heap, which only a sanitized build counts
 
     @property
     def seconds(self) -> float:
         """The time that counts. A busy machine adds clock time, and helper threads add CPU time."""
         return min(self.processor, self.wall)
-
-    def is_far_below(self, seconds: float) -> bool:
-        return seconds > 1.5 * self.seconds + 0.25

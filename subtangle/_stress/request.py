@@ -18,7 +18,6 @@ class Request(NamedTuple):
     rounds: int | None
     allowance: Allowance
     sanitize: bool
-    same_options: str = ""
 
     def batches(self) -> Iterator[tuple[int, Batch]]:
         """Each with its round's number. Rounds past the plan's end repeat it with new games."""

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from subtangle._game import Game
 from subtangle._stress.building import Build
+from subtangle._stress.diagnosis import Diagnosis
 from subtangle._stress.judge import Input, Trial
 from subtangle._stress.program import Outcome
 from subtangle._stress.request import Request
@@ -26,13 +27,21 @@ class Ending(StrEnum):
     UNFINISHED = "shrinking {stopped}"
     FIXED_POINT = "no smaller input was found"
     OUT_OF_TIME = "shrinking used up its time"
-    FLAKY = "the failure is flaky: another run on the same input did not fail in the same way"
+    FLAKY = "the failure is flaky: an input that had failed did not fail in the same way again"
     ANY_INPUT = "any input fails, since the judge counts static arrays in full, touched or not"
 
 
 class Failure(NamedTuple):
     games: list[Game]
     trial: Trial
+
+
+class Comparison(NamedTuple):
+    """Of several inputs that had failed, how the one that fails most often did in further runs."""
+
+    inputs: int
+    runs: int
+    failures: int
 
 
 class Finding(NamedTuple):
@@ -44,6 +53,11 @@ class Finding(NamedTuple):
     has_repeated: bool = False
     is_right_alone: bool = False  # whether the first wrong case passes as an input of its own
     sanitized: Trial | None = None  # the sanitized build on the plain build's smallest failure
+    comparison: Comparison | None = None  # If there was one, `smallest` is its winner.
+
+    @property
+    def best_diagnosis(self) -> Diagnosis:
+        return (self.sanitized or self.smallest.trial).diagnosis
 
 
 def first_finding(now: Round, build: Build, given: Input, trial: Trial) -> Finding:

@@ -1,16 +1,24 @@
 """From what the user named, a source file or a command, to programs that are ready to run."""
 
+import codecs
 import os
 import shutil
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
 from subtangle._stress.building import LEAST_UNBUILDABLE_SIZE, Build, CompileError, Workshop
 from subtangle._stress.diagnosis import any_of
 from subtangle._stress.judge import Judge
-from subtangle._stress.languages import LANGUAGE_NAMES, LANGUAGES, Language, language_of
+from subtangle._stress.languages import (
+    LANGUAGE_NAMES,
+    LANGUAGES,
+    PYTHON,
+    Language,
+    NoToolError,
+    language_of,
+)
 from subtangle._stress.program import Program
 from subtangle._stress.request import Request
 from subtangle._stress.sanitized import SanitizedLane
@@ -23,46 +31,61 @@ ONE_SOLUTION = "stress takes one solution: one source file, or after -- one comm
 class Solution(NamedTuple):
     plain: Judge
     sanitized: SanitizedLane | None
-    languages: Sequence[Language]  # those that it may be written in
-    words: list[str]  # its command, with the interpreter first if it is a script
     source: Path | None = None
 
 
 def prepare(request: Request, workspace: Workspace) -> Solution:
     """Returns when the plain build is ready. The sanitized one may still be under way."""
-    name, *arguments = command = words = request.command
+    name, *arguments = command = request.command
     language, is_file = language_of(name), os.path.isfile(name)
     shebang = _shebang_of(name) if language and is_file else None
     if shebang and not arguments:
+        if language is PYTHON:
+            try:
+                return _from_source(
+                    name, PYTHON._replace(tools=(shebang.strip(),)), request, workspace
+                )
+            except NoToolError:  # The #! line names no Python 3.
+                if PYTHON.chosen_tool:
+                    raise
         path = os.path.join(os.curdir, name)
-        words = [*shebang.split(), path]
         # The system would take the CR of a Windows line end for a part of the interpreter's name.
-        command = words if shebang.endswith("\r") else [path]
+        command = [*shebang.split(), path] if shebang.endswith("\r") else [path]
     elif language and is_file and not arguments:
-        return _from_source(Path(name).absolute(), language, request, workspace)
+        return _from_source(name, language, request, workspace)
     elif (language and is_file and not shebang) or (os.path.isdir(name) and not shutil.which(name)):
         raise OSError(ONE_SOLUTION)
     elif not arguments and not shutil.which(name):
-        if is_file:
-            raise OSError(
-                f"{name} is neither a command nor a {LANGUAGE_NAMES} source; in its place, write "
-                "-- and the command that runs it, like -- ./a.out"
-            )
-        if language:
-            raise OSError(f"{name}: there is no such file")
+        _explain_why_no_command(name)
 
     environment: dict[str, str] = {}
     for each in LANGUAGES:
-        environment |= each.command_environment(words, request.allowance.memory)
+        environment |= each.command_environment(command, request.allowance.memory)
     symptoms = any_of([each.symptoms for each in LANGUAGES])
     plain = Judge(workspace.supervisor, Build(Program(command, environment)), symptoms)
-    return Solution(plain, None, LANGUAGES, words)
+    return Solution(plain, None)
 
 
-def _from_source(
-    source: Path, language: Language, request: Request, workspace: Workspace
-) -> Solution:
-    memory, built = request.allowance.memory, None
+def _explain_why_no_command(name: str) -> None:
+    """If it knows no better reason than the system will give, it raises nothing."""
+    if os.path.isfile(name):
+        raise OSError(
+            f"{name} is neither a command nor a {LANGUAGE_NAMES} source; in its place, write "
+            "-- and the command that runs it, like -- ./a.out"
+        )
+    if len(words := name.split()) > 1 and shutil.which(words[0]):
+        raise OSError(
+            f"there is no file '{name}'; if that is a command, leave out its quotes and write "
+            f"-- {name}"
+        )
+    if language_of(name):
+        raise OSError(f"{name}: there is no such file")
+
+
+def _from_source(name: str, language: Language, request: Request, workspace: Workspace) -> Solution:
+    source, memory, built = Path(name).absolute(), request.allowance.memory, None
+    if source.read_bytes().startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        raise CompileError(source, "", "It is saved as UTF-16. Save it as UTF-8.")
 
     def judge_of(build: Callable[[Workshop], Build], supervisor: Supervisor) -> Judge:
         workshop = Workshop(source, language.find_tool, memory, supervisor, workspace.folder)
@@ -80,7 +103,7 @@ def _from_source(
         plain = Judge(workspace.supervisor, never_run, language.symptoms)
     static_size, limit = plain.build.static_size, request.allowance
     lane = SanitizedLane(built, workspace.sanitizer, static_size, limit) if built else None
-    return Solution(plain, lane, [language], plain.build.program.command, source)
+    return Solution(plain, lane, source)
 
 
 def _shebang_of(name: str) -> str | None:

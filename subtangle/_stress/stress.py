@@ -35,7 +35,7 @@ def stress(request: Request, tell: Callable[[int, str], None]) -> Result:
 
     result = search.result._replace(stopped_by=stopped_by)
     if finding := investigation.finding if investigation else search.finding:
-        return result._replace(finding=finding, remarks=tuple(hints(solution, finding, request)))
+        return result._replace(finding=finding, remarks=tuple(hints(solution, finding)))
     if lane := solution.sanitized:
         remark = lane.summary(result.rounds_passed)
         return result._replace(allocations=lane.allocations, remarks=(remark,))

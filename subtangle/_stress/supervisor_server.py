@@ -103,12 +103,26 @@ def _run(
             waiter.join()
             child.clean_up()
         _drain(readers)
-        # Reading moves the offset, which the child shares. Mapping the file or opening
-        # /dev/stdin does not, but sets the time of access.
-        read_input = source.tell() > 0 or os.fstat(source.fileno()).st_atime_ns != accessed
+        read_input = _was_read(source, accessed)
     status = child.process.returncode if finished else None
-    usage = child.processor, wall, watch.asleep, watch.is_idle, child.peak
+    usage = child.processor, wall, watch.is_idle, child.peak
     return Outcome(status, bytes(output), bytes(errors), *usage, read_input)
+
+
+def _was_read(source: IO[bytes], accessed: int) -> bool | None:
+    """Reading moves the offset, which the child shares.
+
+    Mapping the file or opening /dev/stdin does not, but Linux then sets the time of access, unless
+    the disk is mounted otherwise. A read of our own shows whether it is.
+    """
+
+    def was_accessed() -> bool:
+        return os.fstat(source.fileno()).st_atime_ns != accessed
+
+    if source.tell() > 0 or was_accessed():
+        return True
+    source.read(1)
+    return False if was_accessed() and sys.platform == "linux" else None
 
 
 class _Watch:
@@ -116,7 +130,7 @@ class _Watch:
 
     def __init__(self, child: Child, allowance: Allowance) -> None:
         self._child, self._allowance, self._started = child, allowance, time.monotonic()
-        self._checked = self._last_worked = self.asleep = self._next_listing = 0.0
+        self._checked = self._last_worked = self._asleep = self._next_listing = 0.0
         self._processes: list[psutil.Process] = []
         with suppress(psutil.Error):  # It may have ended already.
             self._processes = [psutil.Process(child.process.pid)]
@@ -136,9 +150,9 @@ class _Watch:
         if child.processor > used_before:
             self._last_worked = now
         elif now - self._last_worked > _LONGEST_WAIT_FOR_A_CORE:
-            self.asleep += 0 if child.is_ready(self._processes) else now - self._checked
+            self._asleep += 0 if child.is_ready(self._processes) else now - self._checked
         self._checked = now
-        self.is_idle = self.asleep > _IDLE_ALLOWANCE * seconds
+        self.is_idle = self._asleep > _IDLE_ALLOWANCE * seconds
         is_late = min(child.processor, now) > seconds
         return self.is_idle or is_late or child.peak > memory + _MEMORY_OVERRUN
 

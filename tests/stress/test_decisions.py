@@ -1,6 +1,7 @@
 """The decisions of `stress`, tried on made-up runs, so that no test depends on a clock."""
 
 import io
+import random
 import signal
 import threading
 from types import SimpleNamespace
@@ -13,22 +14,24 @@ from subtangle import Game, read_games
 from subtangle._cli.report import report_finding, report_rounds
 from subtangle._limits import LIMITS
 from subtangle._signals import _handler, shielded
-from subtangle._stress import shrink
+from subtangle._stress import investigation, search, shrink
 from subtangle._stress import stress as stress_module
 from subtangle._stress.building import Build, CompileError
 from subtangle._stress.diagnosis import Symptoms
-from subtangle._stress.judge import Input, Judge
+from subtangle._stress.judge import Input, Judge, Verdict
 from subtangle._stress.languages.native import SANITIZER_OPTIONS
 from subtangle._stress.program import MB, Allowance, Outcome, Program
 from subtangle._stress.request import Request
 from subtangle._stress.result import Round
 from subtangle._stress.sanitized import SanitizedLane
 from subtangle._stress.solution import Solution
+from subtangle._stress.workspace import Workspace, open_workspace
 from subtangle._testdata.plan import Batch
 
 LIMIT = Allowance(2, 256 * MB)
 ONE_CELL = Game(np.ones(1, np.int32), np.ones((1, 1), np.int32))
 ONE_ROW = Game(np.ones(1, np.int32), np.ones((1, 300), np.int32))
+LARGE = Game(np.ones(1, np.int32), np.ones((1, 900), np.int32))
 OVERFLOW = b"a.cpp:3:4: runtime error: signed integer overflow\n    #0 0x55 in main a.cpp:3\n"
 
 
@@ -69,7 +72,19 @@ def in_turn(*outcomes):
 
 
 @pytest.fixture
-def report(monkeypatch):
+def clock(monkeypatch):
+    """The seconds that have passed, as a list to add to. Sleeping only adds to it."""
+    passed = []
+    made_up = SimpleNamespace(
+        time=lambda: sum(passed), monotonic=lambda: sum(passed), sleep=passed.append
+    )
+    for module in (investigation, shrink):
+        monkeypatch.setattr(module, "time", made_up)
+    return passed
+
+
+@pytest.fixture
+def report(monkeypatch, clock):
     """What `stress` prints for made-up builds, with one round for each list of games."""
 
     def printed(plain, sanitized=None, inputs=([ONE_CELL],), limit=LIMIT, static_size=0):
@@ -77,11 +92,11 @@ def report(monkeypatch):
             printed.workspace = workspace
             built = workspace.sanitizer.submit(judge_of, sanitized, workspace.folder)
             lane = sanitized and SanitizedLane(built, workspace.sanitizer, static_size, limit)
-            return Solution(judge_of(plain), lane, [], [])
+            return Solution(judge_of(plain), lane)
 
         monkeypatch.setattr(stress_module, "prepare", prepare)
         given = [Batch("given", games.copy) for games in inputs]
-        request = Request([], given, LIMITS["hard"], 1, None, len(given), limit, True, "")
+        request = Request([], given, LIMITS["hard"], 1, None, len(given), limit, True)
         result = printed.result = stress_module.stress(request, lambda *_: None)
         console = Console(file=io.StringIO(), width=80, color_system=None)
         if result.finding:
@@ -119,15 +134,14 @@ EXCUSED, FLAKY = "One of two runs was over the time limit in round 1", "the fail
         ([took(1.75), took(2.01, status=3)], 2, ["Time-out", FLAKY]),
         ([took(2.01, output=b"N"), took(1.3)], 2, ["Time-out", FLAKY]),
         ([STOPPED, took(0.01, status=3)], 11, ["Crash (exit status 3)"]),
-        ([took(2.02, wall=4.4, status=None)], 3, ["Time-out", "The machine was busy"]),
-        ([took(2.02, wall=4.4, asleep=2, status=None)], 3, ["Time-out"]),
+        ([took(2.02, wall=4.4, status=None)], 3, ["Time-out", "2.02 s of CPU time, and 4.40 s by"]),
         ([IDLE], 3, ["Time-out (stopped for being idle"]),
     ],
 )
 def test_which_run_counts_and_what_is_said(report, outcomes, runs, words):
     out = report(behave := in_turn(*outcomes))
     assert (out[: len(words[0])], behave.runs) == (words[0], runs)
-    for phrase in [*words, EXCUSED, FLAKY, "close to the limit", "The machine was busy"]:
+    for phrase in [*words, EXCUSED, FLAKY, "close to the limit", "busy", "quiet"]:
         assert (phrase in out) == (phrase in words)
 
 
@@ -136,19 +150,12 @@ def test_a_slow_pass_is_repeated_only_if_it_would_be_reported(report):
     assert (behave.runs, "1.80 s of 2 s, in round 1" in out) == (3, True)
 
 
-@pytest.mark.parametrize("thread", ["input_maker", "sanitizer"])
-def test_a_repeat_waits_for_our_own_threads(report, thread):
-    repeated, tasks = threading.Event(), []
-
-    def behave(games, allowance):
-        if not tasks:
-            tasks.append(getattr(report.workspace, thread).submit(repeated.wait, 0.3))
-            return STOPPED
-        repeated.set()
-        return took(1)
-
-    report(behave)
-    assert (repeated.is_set(), tasks[0].result()) == (True, False)
+def test_a_repeat_waits_for_our_own_threads(report, monkeypatch):
+    events = []
+    monkeypatch.setattr(Workspace, "wait_until_quiet", lambda _: events.append("waited"))
+    runs = in_turn(STOPPED, took(1))
+    report(lambda *arguments: events.append("ran") or runs(*arguments))
+    assert events == ["ran", "waited", "ran"]
 
 
 class LazyThread:
@@ -156,6 +163,80 @@ class LazyThread:
 
     def submit(self, work, *arguments):
         return SimpleNamespace(result=lambda: work(*arguments))
+
+
+@pytest.mark.parametrize("thread", ["input_maker", "sanitizer"])
+def test_it_is_quiet_only_when_each_thread_is(thread):
+    asked = []
+    with open_workspace() as workspace, pytest.MonkeyPatch.context() as patch:
+        task = SimpleNamespace(result=lambda: asked.append(thread))
+        patch.setattr(getattr(workspace, thread), "submit", lambda _: task)
+        workspace.wait_until_quiet()
+    assert asked == [thread]
+
+
+@pytest.mark.parametrize("thread", ["input_maker", "sanitizer"])
+def test_closing_drops_the_tasks_that_have_not_begun(thread):
+    closing = threading.Event()
+    with open_workspace() as workspace:
+        stop = workspace.supervisor.stop
+        workspace.supervisor.stop = lambda: closing.set() or stop()
+        getattr(workspace, thread).submit(closing.wait)
+        waiting = getattr(workspace, thread).submit(lambda: None)
+    assert waiting.cancelled()
+
+
+def test_only_a_few_inputs_are_made_ahead(report, monkeypatch):
+    asked_for, ahead, batches = [], [], Request.batches
+    counting = lambda request: (asked_for.append(each) or each for each in batches(request))  # noqa: E731
+    monkeypatch.setattr(search.Request, "batches", counting)
+    report(
+        lambda *_: ahead.append(len(asked_for) - len(ahead) - 1) or took(0), inputs=[[ONE_CELL]] * 9
+    )
+    assert ahead == [0, 1, 2, 3, 3, 3, 2, 1, 0]
+
+
+@pytest.mark.parametrize("sanitized", [None, in_turn(took(0))])
+def test_an_input_that_has_passed_is_deleted(report, sanitized):
+    def behave(games, allowance):
+        report.workspace.wait_until_quiet()
+        on_disk.append(min(int(path.stem) for path in report.workspace.folder.glob("*.in")))
+        return took(0)
+
+    on_disk = []
+    report(behave, sanitized, [[ONE_CELL]] * 3)
+    assert on_disk == [1, 2, 3]
+
+
+@pytest.mark.parametrize(
+    ("outcome", "verdict"),
+    [
+        (took(1, wall=9), Verdict.PASSED),
+        (took(1, processor=9), Verdict.PASSED),
+        (took(9), Verdict.TIME_OUT),
+        (took(9, peak=300 * MB), Verdict.TOO_MUCH_MEMORY),
+        (took(9, peak=300 * MB, status=None), Verdict.TOO_MUCH_MEMORY),
+    ],
+)
+def test_the_shorter_time_counts_and_memory_outranks_it(tmp_path, outcome, verdict):
+    (tmp_path / "in").write_text("1 1 1 1 1 1")
+    assert judge_of(in_turn(outcome)).run(Input(tmp_path / "in", [b"T"]), LIMIT).verdict == verdict
+
+
+@pytest.mark.parametrize(("game", "seconds"), [(ONE_CELL, 5), (LARGE, 50)])
+def test_the_contests_limits_do_not_apply_to_the_sanitized_build(report, game, seconds):
+    out = report(in_turn(took(0.1)), in_turn(took(seconds, peak=2000 * MB)), [[game]])
+    assert (out[:6], out.splitlines()[-1]) == (
+        "Passed",
+        "The sanitizers found no undefined behaviour.",
+    )
+
+
+@pytest.mark.parametrize(("plain", "seconds"), [(STOPPED, 2), (took(0, status=3), 6)])
+def test_the_sanitized_build_gets_no_more_time_for_an_endless_loop(report, plain, seconds):
+    given = []
+    report(in_turn(plain), lambda _, allowance: given.append(allowance.seconds) or plain)
+    assert given == [seconds]
 
 
 def test_the_sanitized_build_falls_only_so_far_behind(tmp_path):
@@ -191,10 +272,7 @@ def test_an_idle_run_is_not_kept_waiting_for_a_margin(report):
 
 
 @pytest.mark.parametrize("limit", [2, 30])
-def test_a_time_out_gets_a_few_runs_of_shrinking_under_any_limit(report, monkeypatch, limit):
-    clock = []
-    monkeypatch.setattr(shrink, "time", SimpleNamespace(monotonic=lambda: sum(clock)))
-
+def test_a_time_out_gets_a_few_runs_of_shrinking_under_any_limit(report, clock, limit):
     def never_ends_if_large(games, allowance):
         clock.append(allowance.seconds if games[0].matrix.size > 20 else 0)
         return took(allowance.seconds + 1, status=None) if clock[-1] else took(0)
@@ -279,6 +357,71 @@ def test_a_case_that_is_wrong_alone_too_keeps_its_explanation(report, monkeypatc
     monkeypatch.setattr(shrink.Shrinker, "shrink", lambda *_: False)
     out = report(lambda games, _: took(0, output=b"N " * len(games)), inputs=[[ONE_CELL] * 2])
     assert ("on its own" in out, "Why:\nCase 1: Tsovak wins." in out) == (False, True)
+
+
+def test_answers_that_follow_the_clock_are_not_blamed_on_an_earlier_case(report, clock):
+    def seeded_by_the_clock(games, allowance):
+        is_unlucky = sum(clock) < 1 and len(games) > 1
+        return took(0, output=b"T N" if is_unlucky else b"T " * len(games))
+
+    out = report(seeded_by_the_clock, inputs=[[ONE_CELL] * 2])
+    assert (FLAKY in out, "on its own" in out) == (True, False)
+
+
+def test_the_input_that_fails_most_often_is_kept(report):
+    dice = random.Random(1)
+
+    def fails_more_often_if_large(games, allowance):
+        chance = 1 if games[0].matrix.size == ONE_ROW.matrix.size else 0.3
+        return took(0, output=b"N" if dice.random() < chance else b"T")
+
+    out = report(fails_more_often_if_large, inputs=[[ONE_ROW]])
+    assert report.result.finding.smallest.games[0].matrix.size == ONE_ROW.matrix.size
+    assert "inputs that had failed, this one failed most often: in 20 of 20 more runs." in out
+    assert (FLAKY in out, "Shrunk" in out) == (True, False)
+
+
+def test_comparing_slow_failures_ends_in_time(report, clock):
+    def slow_but_once(games, allowance):
+        clock.append(1)
+        sizes.append(games[0].matrix.size)
+        return took(0) if sizes[-2:] == [1, 1] and sizes.count(1) == 2 else took(0, peak=900 * MB)
+
+    sizes = []
+    out = report(slow_but_once, inputs=[[Game(ONE_CELL.sequence, np.ones((1, 8), np.int32))]])
+    assert (FLAKY in out, "of 20 more runs" in out, " more runs." in out) == (True, False, True)
+
+
+@pytest.mark.parametrize(
+    ("more", "shape"),
+    [
+        ([], "1 case with l = 2, a 1 x 900 board and values up to 1,007,616."),
+        (
+            [LARGE._replace(matrix=np.ones((2, 900), np.int32))],
+            "2 cases with l up to 2 and values up to 1,007,616; the largest has a 2 x 900 board.",
+        ),
+    ],
+)
+def test_a_description_of_an_input_covers_all_of_its_numbers(report, monkeypatch, more, shape):
+    monkeypatch.setattr(shrink.Shrinker, "shrink", lambda *_: False)
+    game = LARGE._replace(sequence=np.array([1, 1_007_616], np.int32))
+    assert shape in report(in_turn(took(0, status=3)), inputs=[[game, *more]])
+
+
+@pytest.mark.parametrize(
+    ("read_input", "hints"),
+    [
+        (True, []),
+        (False, ["The solution never read standard input."]),
+        (
+            None,
+            ["The solution was not seen to read standard input, but this system can hide that."],
+        ),
+    ],
+)
+def test_what_is_said_of_reading(report, read_input, hints):
+    report(in_turn(took(0, status=3, read_input=read_input)))
+    assert list(report.result.remarks) == hints
 
 
 def test_a_signal_under_the_shield_waits_for_an_opening(monkeypatch):

@@ -2,13 +2,15 @@
 
 import errno
 import os
-import re
+import shlex
 import sys
 from types import SimpleNamespace
 
 import pytest
 from helpers import RIGHT, TOP, linux_only, needs, posix_only, python
 
+from subtangle._stress.diagnosis import Diagnosis
+from subtangle._stress.languages import language_of
 from subtangle._stress.program import Allowance, Program
 from subtangle._stress.workspace import open_workspace
 
@@ -21,14 +23,17 @@ REDIRECT = 'freopen("input.txt", "r", stdin);'
 )
 def test_a_python_source_that_never_reads(stress_source, smallest, code, hinted):
     out = stress_source("a.py", code, *smallest).out
-    assert "never read standard input" in out
-    assert ("Likely cause: it opens a file" in out, "freopen" in out) == (hinted, False)
+    assert "read standard input" in out
+    assert ("speaks of a missing file" in out, "freopen" in out) == (hinted, False)
 
 
 @needs("gcc")
 def test_freopen(stress_source, smallest):
     code = f"#include <stdio.h>\nint main(void) {{ {REDIRECT} return 0; }}"
-    assert "it calls freopen" in stress_source("a.c", code, *smallest, "--no-sanitize").out
+    assert (
+        "If a freopen in it redirects stdin"
+        in stress_source("a.c", code, *smallest, "--no-sanitize").out
+    )
 
 
 @linux_only
@@ -52,26 +57,43 @@ def test_a_crash_under_a_low_hard_limit_on_the_stack(stress_source, smallest, st
         *smallest,
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_STACK, (8 << 20, 8 << 20)),
     ).out
-    assert "never read standard input" in out
-    assert ("a stack of only 8 MB" in out, "it calls freopen" in out) == hints
+    assert "read standard input" in out
+    assert ("a stack of only 8 MB" in out, "If a freopen" in out) == hints
 
 
 @pytest.mark.parametrize(("name", "hinted"), [("e2.py", False), ("2005E1.py", True)])
-def test_a_slow_source_hears_of_pypy_and_only_by_its_name_of_e1(
-    stress_source, tmp_path, name, hinted
-):
+def test_a_source_over_a_limit_hears_only_by_its_name_of_e1(stress_source, tmp_path, name, hinted):
     (tmp_path / "in.txt").write_text("1 1 1 8 8" + " 8" * 8)
     code = f"{PYTHON}\nheld = b'x' * (sequence == ['8']) * (60 << 20)"
     out = stress_source(name, code, "--input=in.txt", "--memory=50").out
-    assert re.search("try subtangle stress .* -- pypy3 ", out)
-    assert ("add --limits easy" in out) == hinted
+    assert ("add --limits easy" in out, "PyPy" in out) == (hinted, False)
 
 
-def test_advice_keeps_the_users_options(stress_source, smallest):
-    options = "--limits=easy", "--memory=50", "--max-size=9", "--save=found.txt", *smallest
-    out = stress_source("a.py", "held = b'x' * (60 << 20)", *options).out
-    advised = re.search("try subtangle stress (.*) -- pypy3 ", out)[1].split()
-    assert sorted(advised) == sorted([*options, "--seed=1", "--timeout=20"])
+@posix_only
+def test_the_advice_of_pypy_changes_only_the_interpreter(stress_source, smallest, tmp_path):
+    """The stand-in for PyPy is this Python under another name, with which the source is quick."""
+    template = f"""import os, sys
+if os.path.exists("input.txt"):
+    sys.stdin, sys.stdout = open("input.txt"), open("output.txt", "w")
+while "pypy" not in sys._xoptions: pass
+{PYTHON}"""
+    for name in ("input.txt", "output.txt"):
+        (tmp_path / name).write_text("precious")
+    out = stress_source("a.py", template, *smallest, "--timeout=0.3").out
+    assert "run the same command with SUBTANGLE_PYTHON=pypy3 in the environment" in out
+    env = {"SUBTANGLE_PYTHON": f"{shlex.quote(sys.executable)} -X pypy"}
+    assert stress_source("a.py", template, *smallest, env=env).returncode == 0
+    assert (tmp_path / "output.txt").read_text() == "precious"
+
+
+@posix_only
+def test_pypy_is_not_advised_to_one_who_uses_it(stress_source, smallest, tmp_path):
+    probe = 'case "$*" in *implementation*) exec echo pypy at $0;; esac'
+    (tmp_path / "pypy").write_text(f'#!/bin/sh\n{probe}\nexec python "$@"')
+    (tmp_path / "pypy").chmod(0o755)
+    env = {"SUBTANGLE_PYTHON": "./pypy"}
+    out = stress_source("a.py", "while True: pass", *smallest, "--timeout=0.2", env=env).out
+    assert (out[:8], "PyPy" in out) == ("Time-out", False)
 
 
 LEAVES_STATE = PYTHON.replace("    frontier = [0] * (len(sequence) + 1)\n", "").replace(
@@ -86,9 +108,9 @@ WRONG_AMONG_OTHERS = "t = int(input()); print('T' if t == 1 else 'N' + ' T' * (t
         (
             LEAVES_STATE,
             "2 1 1 1 1 1 1 1 2 1 2 2",
-            "Case 2 is right on its own, so something is left",
+            "Case 2 is right on its own. The usual causes are an array that is not cleared",
         ),
-        (WRONG_AMONG_OTHERS, "2" + " 1" * 10, "Case 1 is right on its own, so the cases after it"),
+        (WRONG_AMONG_OTHERS, "2" + " 1" * 10, "Case 1 is right on its own, and was wrong with"),
     ],
     ids=["state", "later cases"],
 )
@@ -149,7 +171,35 @@ def test_a_full_temporary_folder_is_named(stress_source, compiler, temporary_fol
     env = compiler(f"echo 'ld: final link failed: {os.strerror(errno.ENOSPC)}' >&2; exit 1")
     done = stress_source("a.cpp", "int main() {}", env=env)
     assert done.returncode == 2
-    assert f"the temporary folder {temporary_folder['TMPDIR']} is full" in done.err
+    assert (
+        f"disk full; most of its files go to the temporary folder {temporary_folder['TMPDIR']}"
+        in done.err
+    )
+
+
+@needs("gcc")
+@pytest.mark.parametrize("words", ["No space left on device", "too much data"])
+def test_the_sources_words_are_not_taken_for_the_compilers(stress_source, words):
+    done = stress_source("a.c", f"#error {words}", "--no-sanitize")
+    assert (done.returncode, "a.c does not compile" in done.err) == (2, True)
+
+
+@needs("gcc")
+@posix_only
+def test_a_solution_that_maps_its_input_has_read_it(stress_source, smallest):
+    code = (TOP / "tests" / "right" / "mapped_input.c").read_text().replace('"T"', '"N"')
+    assert "never read" not in stress_source("a.c", code, *smallest, "--no-sanitize").out
+
+
+@pytest.mark.parametrize(
+    "errors",
+    [
+        b"panic: open input.txt: no such file or directory",
+        b"panic: open input.txt: The system cannot find the file specified.",
+    ],
+)
+def test_gos_words_for_a_missing_file(errors):
+    assert Diagnosis(errors, language_of("a.go").symptoms).file_was_missing
 
 
 @linux_only

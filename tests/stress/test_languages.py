@@ -47,7 +47,7 @@ def test_right_sources_pass_under_any_name(stress, tmp_path, temporary_folder, l
 def test_the_lines_that_reproduce_build_the_source(stress_source, smallest, tmp_path, name):
     always_n = "\ufeff" + (FOLDER / name).read_text().replace('"T"', '"N"')
     out = stress_source(f"my {name}", always_n, *smallest, "--no-sanitize").out
-    assert "Likely cause" not in out
+    assert "never read" not in out
     # The second line is the same for every language, so it is run for the quickest alone.
     direct, *again = reproductions(out, tmp_path, most=2 if name.endswith(".c") else 1)
     assert direct.stdout == "N\n"
@@ -61,6 +61,31 @@ def test_a_compile_error(stress_source, name):
     assert f"{name} does not compile" in done.err
     assert "not_a_program" in done.err
     assert "\x1b" not in done.err
+
+
+@needs("gcc")
+def test_errors_are_shown_though_many_warnings_come_first(stress_source):
+    code = "".join(f"#warning number {number}\n" for number in range(30))
+    code += "".join(f"int value{number} = mistyped{number};\n" for number in range(30))
+    lines = stress_source("a.c", code, "--no-sanitize").err.splitlines()
+    assert lines[1] == "(The start of the compiler's output is left out.)"
+    assert ("error" in lines[2], "mistyped0" in lines[2]) == (True, True)
+    assert lines[-1] == "(The rest of the compiler's output is left out.)"
+
+
+@needs("g++")
+def test_a_typo_in_a_newer_standard_is_shown_alone(stress_source):
+    code = "#if __cplusplus <= 202002L\n#error valid in C++23\n#endif\nint value = mistyped;"
+    err = stress_source("a.cpp", code, "--no-sanitize").err
+    assert ("mistyped" in err, "valid in" in err) == (True, False)
+    assert "These are the errors with -std=gnu++2b" in err
+
+
+@pytest.mark.parametrize("name", ["a.cpp", "a.java", "a.py"])
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_a_source_in_utf_16(stress_source, name, encoding):
+    done = stress_source(name, "\ufeffint main() {}".encode(encoding))
+    assert (done.returncode, "It is saved as UTF-16. Save it as UTF-8." in done.err) == (2, True)
 
 
 def test_a_missing_compiler(stress_source):
@@ -90,12 +115,14 @@ def test_an_executable_script_runs_as_it_is(stress, tmp_path):
     assert stress(["a.py"]).out.startswith("Crash (exit status 7)")
 
 
-def test_a_source_runs_away_from_the_users_files(stress_source, tmp_path):
+@pytest.mark.parametrize("start", ["", "#!/usr/bin/env python3\n"])
+def test_a_source_runs_away_from_the_users_files(stress_source, tmp_path, start):
+    (tmp_path / "a.py").touch(0o755)
     (tmp_path / "output.txt").write_text("precious")
     (tmp_path / "helper.py").touch()
-    code = "import helper; print('T', file=open('output.txt', 'w'))"
+    code = f"{start}import helper; print('T', file=open('output.txt', 'w'))"
     out = stress_source("a.py", code, env={"PYTHONDONTWRITEBYTECODE": ""}).out
-    assert "never read standard input" in out
+    assert "read standard input" in out
     assert sorted(os.listdir(tmp_path)) == ["a.py", "helper.py", "output.txt"]
     assert (tmp_path / "output.txt").read_text() == "precious"
 

@@ -4,6 +4,7 @@ import os
 import re
 import subprocess
 import sys
+from subprocess import PIPE
 
 import pytest
 from helpers import TOP, linux_only, needs, not_wine, posix_only, python, right_after
@@ -20,8 +21,11 @@ COUNT_RUNS = "open('runs', 'a').write('x'); run = os.path.getsize('runs')"
 def on_a_busy_core():
     """A first line for a solution, which moves it to a core with seven busy processes."""
     pinned = f"import os; os.sched_setaffinity(0, [{min(os.sched_getaffinity(0))}])\n"
-    spin = [sys.executable, "-S", "-c", pinned + WORK.format(20)]
-    busy = [subprocess.Popen(spin, start_new_session=True) for _ in range(7)]
+    spin = [sys.executable, "-S", "-c", f"{pinned}os.close(1)\n{WORK.format(20)}"]
+    busy = [subprocess.Popen(spin, stdout=PIPE, start_new_session=True) for _ in range(7)]
+    for process in busy:
+        with process.stdout as output:
+            output.read()  # It ends when the process has moved to the core.
     yield pinned
     for process in busy:
         process.kill()
@@ -36,18 +40,19 @@ def test_a_busy_machine_makes_no_time_out(stress, smallest, on_a_busy_core):
 
 
 @linux_only
-def test_a_time_out_on_a_busy_machine_says_so(stress, smallest, on_a_busy_core):
+def test_an_endless_loop_on_a_busy_machine_is_not_excused(stress, smallest, on_a_busy_core):
     out = stress(right_after(on_a_busy_core + WORK.format(9)), *smallest, "--timeout=0.15").out
-    assert (out[:8], "The machine was busy" in out) == ("Time-out", True)
+    assert re.match(r"Time-out \(stopped after .* of CPU time, and .* by the clock", out)
+    assert not re.search("busy|quiet", out)
 
 
 @not_wine
-def test_the_time_that_a_program_sleeps_is_known(tmp_path):
+def test_a_program_may_seem_idle_for_twice_its_time(tmp_path):
     (tmp_path / "in").write_text("1")
     with open_workspace() as workspace:
-        program = Program(python("time.sleep(1.5)"), {})
-        outcome = workspace.supervisor.run(program, tmp_path / "in", Allowance(60, 2**30))
-    assert 0.5 < outcome.asleep < outcome.wall
+        program = Program(python("time.sleep(100)"), {})
+        outcome = workspace.supervisor.run(program, tmp_path / "in", Allowance(0.75, 2**30))
+    assert (outcome.idle, outcome.wall > 1.5) == (True, True)
 
 
 @not_wine

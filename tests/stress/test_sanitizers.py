@@ -100,7 +100,55 @@ def test_a_local_that_is_read_before_it_is_set(stress_source, smallest):
         }"""
     out = stress_source("a.c", code, *smallest).out
     assert out.startswith("Wrong answer")
-    assert "Likely cause: memory is read before it is set" in out
+    assert "The usual causes are memory that is read before it is set" in out
+
+
+@sanitizers
+@pytest.mark.parametrize(
+    ("statement", "kind"),
+    [
+        ("volatile int past = turn_of[2250000 + l];", "heap-buffer-overflow"),
+        ("volatile int sum = l + 2147483647;", "signed integer overflow"),
+        ("volatile int past = a[l];", "a failed check in the standard library"),
+    ],
+)
+def test_a_report_is_seen_wherever_standard_error_goes(stress_source, smallest, statement, kind):
+    code = CPP.replace("puts(", f'freopen("log.txt", "w", stderr); {statement} puts(')
+    out = stress_source("a.cpp", code, *smallest).out
+    assert out.startswith(f"Undefined behaviour ({kind}, at a.cpp:")
+    assert ("The sanitizers' report:" in out, "before it is set" in out) == (True, False)
+
+
+@sanitizers
+def test_the_solutions_own_assertion_is_no_undefined_behaviour(stress_source, smallest):
+    code = "#include <assert.h>\nint main(int count, char **words) { assert(count > 5); }"
+    out = stress_source("a.c", code, *smallest).out
+    assert (out[:15], "ndefined" in out, "standard library" in out) == (
+        "Crash (SIGABRT)",
+        False,
+        False,
+    )
+
+
+@sanitizers
+def test_a_global_array_is_guarded_under_apples_default(stress_source, smallest):
+    code = """#include <stdio.h>
+        int table[10];
+        int main(void) { int *volatile start = table; puts(start[10] == 7 ? "N" : "T"); }"""
+    out = stress_source("a.c", code, *smallest, env={"CC": "gcc -fcommon"}).out
+    assert out.startswith("Undefined behaviour (global-buffer-overflow")
+
+
+@sanitizers
+def test_the_sanitized_build_has_a_larger_stack(stress_source, smallest):
+    code = """#include <stdio.h>
+        #ifdef __SANITIZE_ADDRESS__
+        #define SIZE (300 << 20)
+        #else
+        #define SIZE 99
+        #endif
+        int main(void) { char line[SIZE]; fgets(line, 9, stdin); puts("T"); }"""
+    assert "found no undefined behaviour" in stress_source("a.c", code, *smallest).out
 
 
 @sanitizers

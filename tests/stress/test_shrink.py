@@ -5,7 +5,7 @@ import shutil
 
 import numpy as np
 import pytest
-from helpers import swept, text_of
+from helpers import swept, text_of, works
 from wrong.catalogue import (
     CATALOGUE,
     COMPILER,
@@ -33,7 +33,7 @@ QUICK = [name for name, mistake in CATALOGUE.items() if mistake.numbers <= 100]
 
 @pytest.fixture(scope="module")
 def solutions(tmp_path_factory):
-    if not shutil.which(COMPILER):
+    if not (works(COMPILER) if COMPILER == "g++" else shutil.which(COMPILER)):
         pytest.skip("needs a C++ compiler")
     return compile_solutions(tmp_path_factory.mktemp("wrong"))
 

@@ -3,6 +3,7 @@
 import re
 import signal
 import sys
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -63,7 +64,7 @@ def test_verdicts(stress, code, words):
     assert done.out.replace("\n", "").isprintable()
     assert len(done.out) < 3000
     assert ("Why:" in done.out) == done.out.startswith("Wrong answer")
-    assert "Likely cause" not in done.out
+    assert "standard input" not in done.out
     assert "--limits easy" not in done.out
 
 
@@ -91,7 +92,10 @@ def test_a_short_peak_of_memory_is_a_verdict(stress):
     done = stress(spike, "--rounds=1", "--memory=80")
     assert done.returncode == 1
     assert re.match(r"Too much memory \(1[0-3]\d MB; the limit is 80 MB\) in round 1", done.out)
-    assert "That round has 3 cases, the largest with l = 2, a 2 x 4 board" in done.out
+    assert (
+        "That round has 3 cases with l up to 2 and values up to 8; the largest has a 2 x 4"
+        in done.out
+    )
     assert stress(spike, "--rounds=1", "--memory=150").returncode == 0
 
 
@@ -170,6 +174,31 @@ def test_the_rounds_before_an_error_are_reported(stress, tmp_path):
     assert (done.returncode, "3.in" in done.err) == (2, True)
 
 
+@pytest.mark.parametrize(
+    ("rounds", "line"),
+    [
+        (1, "Not run, because of --rounds: 2.in and 1 more."),
+        (2, "because of --rounds: 3.in."),
+        (3, ""),
+    ],
+)
+def test_inputs_that_were_not_run_are_named(stress, tmp_path, rounds, line):
+    for number in "123":
+        (tmp_path / f"{number}.in").write_text("1 1 1 1 1 1")
+    out = stress(RIGHT, "--input=1.in", "--input=2.in", "--input=3.in", f"--rounds={rounds}").out
+    assert (line in out, "Not run" in out) == (True, bool(line))
+
+
+@posix_only
+def test_a_crash_leaves_no_core_dump(stress, smallest):
+    import resource
+
+    _, most = resource.getrlimit(resource.RLIMIT_CORE)
+    code = "import resource as r; sys.exit(f'pages: {r.getrlimit(r.RLIMIT_CORE)[0] // 4096}')"
+    allow_dumps = partial(resource.setrlimit, resource.RLIMIT_CORE, (most, most))
+    assert "error:\npages: 0\n" in stress(python(code), *smallest, preexec_fn=allow_dumps).out
+
+
 def test_every_input_is_a_round(stress, tmp_path):
     (tmp_path / "tests" / "b").mkdir(parents=True)
     for name, text in {
@@ -189,7 +218,12 @@ def test_every_input_is_a_round(stress, tmp_path):
 @pytest.mark.parametrize(
     ("solution", "options", "message"),
     [
-        (["python3 solution.py"], "", "python3 solution.py: there is no such file"),
+        (
+            ["python a.py"],
+            "",
+            "if that is a command, leave out its quotes and write -- python a.py",
+        ),
+        (["my solution.py"], "", "my solution.py: there is no such file"),
         (["a.cpp", "a.cpp"], "", "stress takes one solution"),
         (["."], "", "stress takes one solution"),
         (["./absent"], "", "cannot run './absent': "),

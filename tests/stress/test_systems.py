@@ -3,7 +3,6 @@
 import os
 import runpy
 import shlex
-import subprocess
 from pathlib import Path
 from unittest import mock
 
@@ -82,18 +81,12 @@ def test_rust_is_linked_with_the_judges_stack(stress_source, scripts, host, flag
     assert f" -Clink-arg={flag} " in stress_source("a.rs", "", env=env).err
 
 
-@pytest.fixture
-def without_gccs_library():
-    """Clang with libc++, or with Microsoft's library, for which it ignores -stdlib."""
-    words = ["clang++", "-stdlib=libc++"]
-    probe = [*words, "-xc++", "-E", "-"]
-    if subprocess.run(probe, input=b"#include <version>", capture_output=True).returncode:
-        pytest.skip("needs libc++")
-    return {"CXX": " ".join(words)}
+# Clang with libc++, or with Microsoft's library, for which it ignores -stdlib.
+WITHOUT_GCCS_LIBRARY = {"CXX": "clang++ -stdlib=libc++"}
 
 
-@needs("clang++")
-def test_a_usual_template_without_gccs_library(stress_source, smallest, without_gccs_library):
+@needs("clang++", "-stdlib=libc++")
+def test_a_usual_template_without_gccs_library(stress_source, smallest):
     code = """#include <bits/stdc++.h>
         #include <bits/stdc++.h>
         #include <numeric>
@@ -104,16 +97,16 @@ def test_a_usual_template_without_gccs_library(stress_source, smallest, without_
             assert(__gcd<short>(4, 6) == 2 && gcd(-4, 6) == 2 && set<int>{1}.size());
             puts("T");
         }"""
-    done = stress_source("a.cpp", code, *smallest, "--no-sanitize", env=without_gccs_library)
+    done = stress_source("a.cpp", code, *smallest, "--no-sanitize", env=WITHOUT_GCCS_LIBRARY)
     assert done.returncode == 0, done.out + done.err
 
 
-@needs("clang++")
+@needs("clang++", "-stdlib=libc++")
 @pytest.mark.parametrize(
     ("header", "named"), [("ext/pb_ds/assoc_container.hpp", True), ("mistyped", False)]
 )
-def test_pb_ds_needs_gcc(stress_source, without_gccs_library, header, named):
-    done = stress_source("a.cpp", f"#include <{header}>", env=without_gccs_library)
+def test_pb_ds_needs_gcc(stress_source, header, named):
+    done = stress_source("a.cpp", f"#include <{header}>", env=WITHOUT_GCCS_LIBRARY)
     assert (done.returncode, "Only GCC has pb_ds" in done.err) == (2, named)
 
 
@@ -126,6 +119,40 @@ def test_a_jdk_with_no_javap_on_the_path(stress_source, smallest, scripts):
     env = scripts(java='exec java "$@"', javac='exec javac "$@"')
     done = stress_source("a.java", code, *smallest, env=env)
     assert done.returncode == 0, done.err
+
+
+PINNED = '[ -e pinned-version ] || { echo "the global version" >&2; exit 1; }\nexec %s "$@"'
+
+
+@posix_only
+@pytest.mark.parametrize(
+    ("source", "tools"),
+    [
+        ("frontier.py", ["python3"]),
+        pytest.param("Garbage.java", ["javac", "java"], marks=needs("javac")),
+        pytest.param("scan.go", ["go"], marks=needs("go")),
+        pytest.param("hash_map.rs", ["rustc"], marks=needs("rustc")),
+        pytest.param("mapped_input.c", ["gcc"], marks=needs("gcc")),
+    ],
+)
+def test_a_version_that_the_users_folder_pins(stress, scripts, smallest, tmp_path, source, tools):
+    (tmp_path / "pinned-version").touch()
+    env = scripts(**{tool: PINNED % tool for tool in tools})
+    done = stress([Path(RIGHT[-1]).with_name(source)], *smallest, "--no-sanitize", env=env)
+    assert done.returncode == 0, done.out + done.err
+
+
+@posix_only
+@pytest.mark.parametrize("wrapper", [PINNED % "python", 'MARK=1 exec python "$@"'])
+def test_a_wrapper_of_python_keeps_its_settings(
+    stress_source, scripts, smallest, tmp_path, wrapper
+):
+    (tmp_path / "pinned-version").touch()
+    env = scripts(python3=wrapper) | {"SUBTANGLE_PYTHON": "python3 -X mark"}
+    code = f"""import os, sys
+assert ("mark" in sys._xoptions, "MARK" in os.environ) == (True, {"MARK" in wrapper})
+print("T")"""
+    assert stress_source("a.py", code, *smallest, env=env).returncode == 0
 
 
 STUB = "echo 'It was not found; run without arguments to install it.' >&2; exit 49"
@@ -174,14 +201,56 @@ def test_go_without_a_home_folder(stress_source, smallest):
     assert (out[:12], 'GOCACHE="$d"/cache ' in out) == ("Wrong answer", True)
 
 
+@pytest.fixture
+def like_macos(starting_with):
+    """Python may not raise its stack, and a shell gets none of the loader's settings."""
+    return starting_with(
+        """import resource, subprocess
+limit, start = resource.setrlimit, subprocess.Popen.__init__
+def refuse_the_stack(kind, sizes):
+    if kind == resource.RLIMIT_STACK: raise ValueError
+    limit(kind, sizes)
+def protect_the_shell(self, command, **options):
+    if command[0] == "/bin/sh": options["env"].pop("DYLD_LIBRARY_PATH", None)
+    start(self, command, **options)
+resource.setrlimit, subprocess.Popen.__init__ = refuse_the_stack, protect_the_shell"""
+    )
+
+
 @linux_only
-def test_a_python_that_may_not_raise_its_stack(stress, starting_with, tmp_path):
-    env = starting_with("import resource\ndef no(*_): raise ValueError\nresource.setrlimit = no")
+def test_a_python_that_may_not_raise_its_stack(stress, like_macos, tmp_path):
     code = "import resource as r; sys.exit(str(r.getrlimit(r.RLIMIT_STACK)[0]))"
-    out = stress(python(code), env=env).out
+    out = stress(python(code), env=like_macos).out
     assert "Its standard error:\n268435456\n" in out
     assert reproductions(out, tmp_path, most=1)[0].stderr == "268435456\n"
-    assert stress(["./absent"], env=env).returncode == 2
+
+
+@linux_only
+@pytest.mark.parametrize(
+    ("text", "mode", "status", "words"),
+    [
+        ("#!/bin/sh\nexit 126", 0o755, 1, "Crash (exit status 126)"),
+        ("#!/bin/sh\nexit 127", 0o755, 1, "Crash (exit status 127)"),
+        ("#!/absent/interpreter", 0o755, 2, "cannot run './program'"),
+        ("#!/bin/sh\necho T", 0o644, 2, "cannot run './program'"),
+        ('#!/bin/sh\n[ "$DYLD_LIBRARY_PATH" = "/my libraries" ] && echo T', 0o755, 0, "Passed"),
+    ],
+)
+def test_the_shell_of_macos_changes_no_verdict(
+    stress, like_macos, smallest, tmp_path, text, mode, status, words
+):
+    (tmp_path / "program").write_text(text)
+    (tmp_path / "program").chmod(mode)
+    env = like_macos | {"DYLD_LIBRARY_PATH": "/my libraries"}
+    done = stress(["./program", "argument"], *smallest, env=env)
+    assert (done.returncode, words in done.out + done.err) == (status, True)
+
+
+@linux_only
+@needs("gcc")
+def test_the_shell_of_macos_finds_a_program_that_was_built(stress_source, like_macos, smallest):
+    done = stress_source("a.c", ANSWER_IN_C, *smallest, "--no-sanitize", env=like_macos)
+    assert done.returncode == 0, done.err
 
 
 @linux_only

@@ -16,6 +16,10 @@ from subtangle._stress.languages import java, native, python
 from subtangle._stress.supervisor_client import NotAProgramError
 
 
+class NoToolError(OSError):
+    pass
+
+
 class Language(NamedTuple):
     name: str
     suffixes: tuple[str, ...]
@@ -27,24 +31,36 @@ class Language(NamedTuple):
     build_sanitized: Callable[[Workshop], Build] | None = None
     # A command may be in this language. These are its settings, from its words and its memory.
     command_environment: Callable[[list[str], int], dict[str, str]] = lambda words, memory: {}
-    # What to try when it is over a limit, from the words that run it and the user's options.
-    advice_on_limits: Callable[[list[str], str], str | None] = lambda words, same_options: None
+    # pyenv, jenv, asdf and mise choose a tool by the current folder, but a source is built and run
+    # in another. This gives the tool that they chose in the user's, or None if it does not work.
+    pinned: Callable[[Tool, Workshop], Tool | None] = lambda tool, workshop: tool
+
+    @property
+    def chosen_tool(self) -> str:
+        return os.environ.get(self.variable or "", "").strip()
 
     def find_tool(self, workshop: Workshop) -> Tool:
         """A name on the PATH may be a stub that only offers to install the tool, so it is tried."""
-        chosen = os.environ.get(self.variable or "", "").strip()
-        for name, *arguments in [_words_of(chosen)] if chosen else [[name] for name in self.tools]:
-            if found := shutil.which(name):
-                words = [os.path.abspath(found), *arguments]
-                try:
-                    return Tool(words, workshop.ask([*words, *self.probe], LC_ALL="C"))
-                except NotAProgramError:
+        chosen, complaint = self.chosen_tool, ""
+        for name, *arguments in map(_words_of, [chosen] if chosen else self.tools):
+            if not (found := shutil.which(name)):
+                continue
+            words = [os.path.abspath(found), *arguments]
+            try:
+                description = workshop.ask([*words, *self.probe], LC_ALL="C")
+            except NotAProgramError:
+                continue
+            except CompileError as error:
+                description = error.output
+                complaint = f" ({name} says: {description.strip()[:200]})" if description else ""
+                if not chosen:  # The user's own compiler need not understand the probe.
                     continue
-                except CompileError as error:
-                    if chosen:  # The user's own choice need not understand the probe.
-                        return Tool(words, error.message)
+            if tool := self.pinned(Tool(words, description), workshop):
+                return tool
         missing = f"{self.variable}={chosen}" if chosen else " or ".join(self.tools)
-        raise OSError(f"cannot test a {self.name} source: a working {missing} was not found")
+        raise NoToolError(
+            f"cannot test a {self.name} source: a working {missing} was not found{complaint}"
+        )
 
 
 def _words_of(setting: str) -> list[str]:
@@ -82,17 +98,19 @@ LANGUAGES = (
         "Go",
         (".go",),
         ("go",),
-        ("version",),
+        ("env", "GOROOT"),
         native.build_go,
         Symptoms(
-            cause_first=r"^panic: |^fatal error: ", missing_file=r"open .{1,300}: no such file"
+            cause_first=r"^panic: |^fatal error: ",
+            missing_file=r"open .{1,300}: (no such file|The system cannot find the)",
         ),
+        pinned=native.pinned_go,
     ),
     Language(
         "Java",
         (".java",),
         ("javac",),
-        ("-J-version",),
+        ("-J-XshowSettings:properties", "-J-version"),
         java.build,
         Symptoms(
             cause_first=r'Exception in thread "',
@@ -102,16 +120,18 @@ LANGUAGES = (
             noise=r"(NOTE: )?Picked up \w*JAVA\w*OPTIONS: ",
         ),
         command_environment=java.command_environment,
+        pinned=java.pinned,
     ),
-    Language(
+    PYTHON := Language(
         "Python",
         (".py",),
         # A virtual environment on Windows has no python3, so that name would pass it over.
         ("python" if sys.platform == "win32" else "python3", "python", sys.executable),
-        ("-I", "-c", ""),
+        python.PROBE,
         python.build,
         Symptoms(dead_thread=r"^Exception in thread .*:\nTraceback", missing_file=r"^FileNotFound"),
-        advice_on_limits=python.advice_on_limits,
+        variable="SUBTANGLE_PYTHON",
+        pinned=python.pinned,
     ),
     Language(
         "Rust",

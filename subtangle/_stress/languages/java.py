@@ -5,7 +5,7 @@ import os
 import re
 import shutil
 
-from subtangle._stress.building import Build, Workshop
+from subtangle._stress.building import Build, Tool, Workshop
 from subtangle._stress.program import MB
 
 _OPTION_VARIABLES = ("JDK_JAVA_OPTIONS", "JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS")
@@ -13,6 +13,15 @@ _COMMENT_OR_LITERAL = r'''(?s)//[^\n]*|/\*.*?\*/|""".*?"""|"(\\.|[^"\\])*"|'(\\.
 _PUBLIC_CLASS = r"\bpublic\s+(?:\w+\s+)*?(?:class|enum|interface|record)\s+([\w$]+)"
 _USUAL_CLASS = "Main"
 _LARGEST_HEAP = 2**20  # in MB. With far more, the JVM refuses to start.
+
+
+def pinned(tool: Tool, workshop: Workshop) -> Tool:
+    """The compiler in the JDK's own folder. The Java home of JDK 8 lies one folder deeper."""
+    for home in re.findall(r"(?m)^ +java\.home = (.*?)\r?$", tool.description):
+        folders = (os.path.join(each, "bin") for each in (home, os.path.dirname(home)))
+        if found := shutil.which("javac", path=os.pathsep.join(folders)):
+            return tool._replace(words=[found])
+    return tool
 
 
 def build(workshop: Workshop) -> Build:
@@ -24,7 +33,7 @@ def build(workshop: Workshop) -> Build:
     workshop.compile(["-encoding", "UTF-8", "-d", "classes", f"{public}.java"])
     main = _main_class(workshop, preferred=[workshop.source.stem, public, _USUAL_CLASS])
     options = [*_judge_options([], workshop.memory), "-cp", "classes"]
-    return workshop.finish([*_beside_javac("java", workshop), *options, main], {})
+    return workshop.finish([_beside_javac("java", workshop), *options, main], {})
 
 
 def command_environment(words: list[str], memory: int) -> dict[str, str]:
@@ -67,7 +76,7 @@ def _main_class(workshop: Workshop, preferred: list[str]) -> str:
         if b"\x01\x00\x04main" in path.read_bytes()
     ]
     if len(names) > 1:  # Some may only call a main, or stand inside one.
-        listing = workshop.ask([*_beside_javac("javap", workshop), "-cp", "classes", *names])
+        listing = workshop.ask([_beside_javac("javap", workshop), "-cp", "classes", *names])
         main = r" void main\((java\.lang\.String(\[\]|\.\.\.))?\)"
         bodies = re.findall(r"(?s)\{.*?\}", listing)
         names = [name for name, body in zip(names, bodies, strict=True) if re.search(main, body)]
@@ -86,10 +95,6 @@ def _main_class(workshop: Workshop, preferred: list[str]) -> str:
     return names[0]
 
 
-def _beside_javac(name: str, workshop: Workshop) -> list[str]:
-    """The words that start a tool of the compiler's own JDK, which is new enough for its output."""
-    folder = os.path.dirname(os.path.realpath(workshop.tool.words[0]))
-    found = shutil.which(name, path=folder)
-    if name == "javap" and not found:  # Oracle's installer puts only a few tools on the PATH.
-        return [*_beside_javac("java", workshop), "-m", "jdk.jdeps/com.sun.tools.javap.Main"]
-    return [found or name]
+def _beside_javac(name: str, workshop: Workshop) -> str:
+    """A tool of the compiler's own JDK, which is new enough for its output."""
+    return shutil.which(name, path=os.path.dirname(workshop.tool.words[0])) or name

@@ -1,17 +1,20 @@
 """The languages that are built to native code, and the sanitized builds of C and C++."""
 
 import re
+import shutil
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from subtangle._stress.building import Build, CompileError, Workshop
+from subtangle._stress.building import Build, CompileError, Tool, Workshop
+from subtangle._stress.compiler_output import count_errors
 from subtangle._stress.languages.static_size import static_size
 from subtangle._stress.program import JUDGE_STACK
 
 _EXECUTABLE = "solution.exe" if sys.platform == "win32" else "solution"
 _HOOKS = Path(__file__).with_name("sanitizer_hooks.c")
-_GCC_EXTENSION_MISSING = r"'(ext/\S+|bits/extc\+\+\.h)' file not found"
+_GCC_EXTENSION_MISSING = r"'(ext/pb_ds/\S+|ext/rope|bits/extc\+\+\.h)' file not found"
 
 SANITIZER_FLAGS = (
     *("-O1", "-g1", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"),
@@ -19,6 +22,7 @@ SANITIZER_FLAGS = (
     # does no harm on the judge, such as a memset of an empty vector or an unaligned allocator.
     "-fno-sanitize=object-size,nonnull-attribute,alignment,vptr",
     "-ftrivial-auto-var-init=pattern",  # A local that was never set holds junk, not a lucky 0.
+    "-fno-common",  # Under Apple's default, AddressSanitizer does not guard C's global arrays.
     "-D_GLIBCXX_ASSERTIONS",
     # libc++'s debug mode would check a whole set on each erase. The next two keep its messages.
     "-D_LIBCPP_HARDENING_MODE=_LIBCPP_HARDENING_MODE_EXTENSIVE",
@@ -87,9 +91,11 @@ def build_cpp(workshop: Workshop, sanitized: bool = False) -> Build:
     try:
         return _build_c_family(workshop, standards, "-xc++", flags, sanitized)
     except CompileError as error:
-        if re.search(_GCC_EXTENSION_MISSING, error.message):
-            advice = "Only GCC has pb_ds and its other extensions. Install GCC, and name it in CXX."
-            error.message = f"{advice}\n{error.message}"
+        if error.says(_GCC_EXTENSION_MISSING):
+            error.remark = (
+                "Only GCC has pb_ds and its other extensions. If the header's name is right, "
+                "install GCC and name it in CXX."
+            )
         raise
 
 
@@ -101,13 +107,20 @@ def build_rust(workshop: Workshop) -> Build:
     return _finish(workshop)
 
 
+def pinned_go(tool: Tool, workshop: Workshop) -> Tool:
+    """Its description is the folder that it is installed in."""
+    root = tool.description.partition("\n")[0].strip()
+    found = shutil.which("go", path=Path(root, "bin"))
+    return tool._replace(words=[found]) if found else tool
+
+
 def build_go(workshop: Workshop) -> Build:
     workshop.copy_source("main.go")  # Go gives a meaning to names such as a_test.go and _a.go.
     words = ["build", "-buildmode=exe", "-o", _EXECUTABLE, "main.go"]
     try:
         workshop.compile(words)
     except CompileError as error:
-        if "build cache" not in error.message:
+        if not error.says("build cache"):
             raise
         # The user has no home folder to keep one in. A new cache is slow, so it is a last resort.
         workshop.compile(words, GOCACHE=str(workshop.folder / "cache"))
@@ -134,9 +147,11 @@ def _build_c_family(
 def _compile_first_that_fits(
     workshop: Workshop, standards: list[list[str]], words: list[str]
 ) -> None:
-    """The judge offers several standards, so a source that one refuses may be for another."""
-    about_the_source: list[CompileError] = []
-    about_the_flag: list[CompileError] = []  # An old compiler lacks the newer standards.
+    """The judge offers several standards, so a source that one refuses may be for another.
+
+    If all refuse it, the wrong ones object to valid code too. So the fewest errors are shown.
+    """
+    failures: list[CompileError] = []
     output = ["-o", str(workshop.folder / _EXECUTABLE)]
     for standard in standards:
         try:  # A library that belongs to the standard must come after the source.
@@ -144,19 +159,34 @@ def _compile_first_that_fits(
         except CompileError as error:
             if error.is_about_static_size:
                 raise
-            names_the_flag = any(flag in error.message for flag in standard)
-            (about_the_flag if names_the_flag else about_the_source).append(error)
-    raise (about_the_source or about_the_flag)[0]
+            if failures:
+                error.remark = (
+                    error.remark
+                    or f"These are the errors with {standard[0]}, the fewest of any standard."
+                )
+            failures.append(error)
+    # An old compiler lacks the newer standards. It then names the flag, and never reads the source.
+    about_the_source = [
+        error
+        for error, standard in zip(failures, standards, strict=True)
+        if not _refused_flags(error, standard)
+    ]
+    raise min(about_the_source or failures[:1], key=lambda error: count_errors(error.output))
 
 
 def _compile(workshop: Workshop, words: list[str]) -> None:
     try:
         workshop.compile(words)
     except CompileError as error:
-        refused = {flag for flag in _OPTIONAL_FLAGS if flag in words and flag in error.message}
-        if not refused:
+        if not (refused := _refused_flags(error, _OPTIONAL_FLAGS.intersection(words))):
             raise
         _compile(workshop, [word for word in words if word not in refused])
+
+
+def _refused_flags(error: CompileError, flags: Iterable[str]) -> list[str]:
+    """A message about the source may recommend a flag, but it begins with a line's number."""
+    lines = [line for line in error.output.splitlines() if not re.search(r":\d+:|^\s", line)]
+    return [flag for flag in flags if any(flag in line for line in lines)]
 
 
 def _runnable(workshop: Workshop, settings: dict[str, str], stack: int) -> Build:

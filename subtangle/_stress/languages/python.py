@@ -2,40 +2,51 @@
 
 import os
 import re
-import shutil
+from contextlib import suppress
 
-from subtangle._stress.building import Build, Workshop
-from subtangle._stress.program import command_line
+from subtangle._stress.building import Build, CompileError, Tool, Workshop
 
-# `compile` skips comments undecoded, but running a file that names no encoding needs all of UTF-8.
-_CHECK = r"""
-import re, sys
+# -I imports none of the user's files.
+PROBE = (
+    "-I",
+    "-c",
+    "import os, sys; os.write(1, os.fsencode('\\n%s at %s\\n' % (sys.implementation.name, "
+    "sys.executable)))",
+)
+_ANSWER = re.compile(r"(?m)^(\w+) at (.*?)\r?$")
+# `compile` skips comments undecoded, but running the file decodes all of it.
+_CHECK = """
+import importlib.util, sys
 sys.tracebacklimit = 0
 code = open(sys.argv[1], "rb").read()
 compile(code, sys.argv[1], "exec")
-if not re.match(br"\xef\xbb\xbf|(.*\n)?[ \t\f]*#.*coding[:=]", code):
-    for number, line in enumerate(code.splitlines(), 1):
-        if line.decode("utf-8", "replace").encode("utf-8") != line:
-            sys.exit("line %d is not UTF-8; save the file as UTF-8" % number)
+try:
+    importlib.util.decode_source(code)
+except (SyntaxError, UnicodeError) as error:
+    sys.exit("%s; save the file as UTF-8" % error)
 """
+_TRY_PYPY = (
+    "This ran on CPython, and the judge also offers PyPy, which is often much faster. To try that, "
+    "run the same command with SUBTANGLE_PYTHON=pypy3 in the environment."
+)
+
+
+def pinned(tool: Tool, workshop: Workshop) -> Tool | None:
+    """A wrapper may add settings, so it is kept unless it starts another Python in our folder."""
+    if not (answer := _ANSWER.search(tool.description)):
+        return None
+    with suppress(CompileError):
+        if answer[0] in workshop.ask([*tool.words, *PROBE], str(workshop.folder)):
+            return tool
+    # In "uv run python -X utf8", only the words after the interpreter's name are its options.
+    names = [at for at, word in enumerate(tool.words) if re.match("py", os.path.basename(word))]
+    options = tool.words[names[-1] + 1 :] if names else []
+    return tool._replace(words=[answer[2], *options])
 
 
 def build(workshop: Workshop) -> Build:
-    source = str(workshop.source)
-    # -I imports none of the user's files.
-    workshop.ask([*workshop.tool.words, "-I", "-c", _CHECK, source])
-    return workshop.finish([*workshop.tool.words, "-B", source], {})  # -B writes no __pycache__.
-
-
-def advice_on_limits(words: list[str], same_options: str) -> str | None:
-    """If they run a source with CPython. In an environment of PyPy's, `python` links to that."""
-    programs = (os.path.realpath(shutil.which(word) or word) for word in words[:-1])
-    is_cpython = any(
-        re.match(r"python[\d.]*(\.exe)?$", os.path.basename(p), re.I) for p in programs
-    )
-    if not (is_cpython and words[-1].lower().endswith(".py")):
-        return None
-    return (
-        "This ran on CPython. Most Python submissions use PyPy, which is often much faster: "
-        f"try {same_options} {command_line(['pypy3', words[-1]])}"
-    )
+    tool, source = workshop.tool, str(workshop.source)
+    workshop.ask([*tool.words, "-I", "-c", _CHECK, source])
+    build = workshop.finish([*tool.words, "-B", source], {})  # -B writes no __pycache__.
+    is_cpython = "\ncpython at " in tool.description
+    return build._replace(advice_if_slow=_TRY_PYPY if is_cpython else None)
