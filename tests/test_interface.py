@@ -55,8 +55,7 @@ def test_a_commands_options_are_those_that_it_declares_and_documents(name):
     with pytest.raises(messages.UsageError):
         module.main(parser, ["--unknown"])
     parsed = parser.parse_args(["word"] if name in ("suite", "stress") else [])
-    if name in ("explain", "stress"):  # These pass their options around, so they declare types.
-        assert set(vars(parsed)) == set(module.Options.__annotations__)
+    assert set(vars(parsed)) == set(module.Options.__annotations__)
     synopsis = re.search(rf"(?ms)^subtangle \[?{name}.*?(?=^subtangle|^```)", REFERENCE)[0]
     flags = r"\[(--?[a-z-]+)"
     assert set(re.findall(flags, synopsis)) == set(re.findall(flags, parser.format_usage())) - {

@@ -3,24 +3,23 @@
 import errno
 import os
 import stat
-from collections.abc import Iterator
 from pathlib import Path
 
 from subtangle._cli.messages import say
 
 
-def files_of(path: str) -> list[str]:
-    """A folder stands for its .in files at any depth. What cannot be read there is an OSError."""
+def files_of(path: str) -> tuple[list[str], list[OSError]]:
+    """A folder's .in files at any depth, and an error for each part that cannot be searched."""
     if path == "-" or not os.path.isdir(path):
-        return [path]
-    hidden: list[Path] = []
-    found = list(_walk(Path(path), set(), hidden))
-    if hidden:
-        more = f" and {len(hidden) - 1:,} more" if len(hidden) > 1 else ""
-        say(f"skipped what is hidden: {hidden[0]}{more}")
-    if not found:
-        raise FileNotFoundError(errno.ENOENT, "the folder holds no .in file", path)
-    return found
+        return [path], []
+    walk = _Walk()
+    walk.visit(Path(path))
+    if walk.hidden:
+        more = f" and {len(walk.hidden) - 1:,} more" if len(walk.hidden) > 1 else ""
+        say(f"skipped what is hidden: {walk.hidden[0]}{more}")
+    if not (walk.files or walk.errors):
+        return [], [FileNotFoundError(errno.ENOENT, "the folder holds no .in file", path)]
+    return walk.files, walk.errors
 
 
 def need_names(files: list[str], paths: list[str]) -> bool:
@@ -28,14 +27,31 @@ def need_names(files: list[str], paths: list[str]) -> bool:
     return len(files) > 1 or files != paths
 
 
-def _walk(folder: Path, visited: set[Path], hidden: list[Path]) -> Iterator[str]:
+class _Walk:
     """In name order. Links are followed, but each folder is entered once, so a loop ends."""
-    visited.add(folder.resolve())
-    for entry in sorted(folder.iterdir()):
-        if entry.name.startswith("."):  # such as the ._1.in that a Mac puts into an archive
-            hidden += [entry] if entry.suffix == ".in" or os.path.isdir(entry) else []
-        elif entry.suffix == ".in" and not os.path.isdir(entry):
-            yield str(entry)
-        # Unlike `is_dir`, `stat` raises for a broken link, which may have led to a folder.
-        elif stat.S_ISDIR(entry.stat().st_mode) and entry.resolve() not in visited:
-            yield from _walk(entry, visited, hidden)
+
+    def __init__(self) -> None:
+        self.files: list[str] = []
+        self.hidden: list[Path] = []
+        self.errors: list[OSError] = []
+        self._entered: set[Path] = set()
+
+    def visit(self, path: Path) -> None:
+        for entry in self._entries_of(path):
+            is_input, is_folder = entry.suffix.lower() == ".in", os.path.isdir(entry)
+            if entry.name.startswith("."):  # such as the ._1.in that a Mac puts into an archive
+                self.hidden += [entry] if is_input or is_folder else []
+            elif is_input and not is_folder:
+                self.files.append(str(entry))
+            else:
+                self.visit(entry)
+
+    def _entries_of(self, path: Path) -> list[Path]:
+        try:
+            # Unlike `is_dir`, `stat` raises for a broken link, which may have led to a folder.
+            if stat.S_ISDIR(path.stat().st_mode) and path.resolve() not in self._entered:
+                self._entered.add(path.resolve())
+                return sorted(path.iterdir())
+        except OSError as error:
+            self.errors.append(error)
+        return []

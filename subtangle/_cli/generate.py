@@ -17,6 +17,16 @@ EXAMPLES = [
 ]
 
 
+class Options:
+    limits: str
+    family: str | None
+    seed: int | None
+    cases: int | None
+    max_size: int | None
+    full: bool
+    output: str
+
+
 def main(parser: ArgumentParser, arguments: list[str]) -> int:
     add_limits(parser)
     parser.add_argument(
@@ -31,7 +41,7 @@ def main(parser: ArgumentParser, arguments: list[str]) -> int:
     parser.add_argument(
         "-o", dest="output", default="-", metavar="FILE", help="default: standard output"
     )
-    options = parser.parse_args(arguments)
+    options = parser.parse_args(arguments, Options())
 
     try:
         games = generate(

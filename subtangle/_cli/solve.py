@@ -24,6 +24,12 @@ EXAMPLES = [
 _SLOW_FROM = {"layers": 10**8, "minimax": 10**4}
 
 
+class Options:
+    file: str
+    method: str
+    encoding: str | None
+
+
 def main(parser: ArgumentParser, arguments: list[str]) -> int:
     add_file(parser)
     parser.add_argument(
@@ -33,7 +39,7 @@ def main(parser: ArgumentParser, arguments: list[str]) -> int:
         help="scan (default), or a second opinion; layers and minimax are slow",
     )
     add_encoding(parser)
-    options = parser.parse_args(arguments)
+    options = parser.parse_args(arguments, Options())
     with open_input(options.file, options.encoding) as source:
         if options.method == "scan":
             print_winners(scan_text(source))

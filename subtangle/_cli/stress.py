@@ -102,7 +102,7 @@ def main(parser: ArgumentParser, arguments: list[str]) -> int:
     if "--" not in arguments and len(words) > 1 and all(map(language_of, words)):
         raise UsageError(ONE_SOLUTION)
     try:
-        files = [file for path in options.inputs for file in files_of(path)]
+        files = _input_files(options.inputs)
         request = _request(options, files)
     except KeyboardInterrupt:
         return INTERRUPTED
@@ -127,6 +127,16 @@ def _seconds(text: str) -> float:
     raise ArgumentTypeError(
         f"expected seconds above 0 and up to {_LONGEST_TIMEOUT}, found '{text}'"
     )
+
+
+def _input_files(paths: list[str]) -> list[str]:
+    """A verdict must be about all that was given, so any part that cannot be read is refused."""
+    files = []
+    for found, errors in map(files_of, paths):
+        if errors:
+            raise errors[0]
+        files += found
+    return files
 
 
 def _request(options: Options, files: list[str]) -> Request:

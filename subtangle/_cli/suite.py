@@ -13,6 +13,13 @@ SUMMARY = "write a ready test set, with answers"
 EXAMPLES = ["test --seed 1", "problem --limits easy --layout icpc"]
 
 
+class Options:
+    folder: str
+    limits: str
+    layout: str
+    seed: int | None
+
+
 def main(parser: ArgumentParser, arguments: list[str]) -> int:
     parser.add_argument("folder", metavar="DIR", help="a new or empty folder")
     add_limits(parser)
@@ -23,7 +30,7 @@ def main(parser: ArgumentParser, arguments: list[str]) -> int:
         help="NAME.in and NAME.out (default), or data/sample and data/secret with NAME.ans",
     )
     add_seed(parser)
-    options = parser.parse_args(arguments)
+    options = parser.parse_args(arguments, Options())
 
     batches = suite_batches(LIMITS[options.limits], chosen_seed(options.seed))
     with progress_bar(lambda: len(batches)) as tell:

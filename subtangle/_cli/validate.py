@@ -17,6 +17,12 @@ EXIT_CODES = {"testlib": (0, 3), "icpc": (42, 43)}  # for a valid input, and for
 _OWN_EXIT_CODES = (0, BAD_INPUT)
 
 
+class Options:
+    paths: list[str]
+    limits: str
+    exit_codes: str | None
+
+
 def main(parser: ArgumentParser, arguments: list[str]) -> int:
     parser.add_argument(
         "paths",
@@ -33,28 +39,31 @@ def main(parser: ArgumentParser, arguments: list[str]) -> int:
     )
     # `parse_intermixed_args` allows options between the paths, but it can mishandle a --.
     parse = parser.parse_args if "--" in arguments else parser.parse_intermixed_args
-    options = parse(arguments)
+    options = parse(arguments, Options())
 
     valid, invalid = EXIT_CODES[options.exit_codes] if options.exit_codes else _OWN_EXIT_CODES
-    paths, files, all_were_found = options.paths or ["-"], [], True
-    for path in paths:
-        try:
-            files += files_of(path)
-        except OSError as error:
+    paths = options.paths or ["-"]
+    files, unsearched = [], 0
+    for found, errors in map(files_of, paths):
+        files += found
+        unsearched += len(errors)
+        for error in errors:
             report_failure(error)
-            all_were_found = False
     name_them = need_names(files, paths)
     passed = sum(_is_valid(file, options.limits, name_them) for file in files)
-    if not all_were_found:
-        return invalid
-    verdict = f"valid under the {options.limits} limits"
     with open_output() as output:
-        if len(files) > 1:
-            counts = f"{passed:,} {verdict}, {len(files) - passed:,} invalid"
-            output.write(f"{counted(len(files), 'file')}: {counts}\n".encode())
-        elif passed:
-            output.write(f"{verdict}\n".encode())
-    return valid if passed == len(files) else invalid
+        output.write(_summary(len(files), passed, unsearched, options.limits).encode())
+    return valid if passed == len(files) and not unsearched else invalid
+
+
+def _summary(files: int, passed: int, unsearched: int, limits: str) -> str:
+    verdict = f"valid under the {limits} limits"
+    counts = f"{counted(files, 'file')}: {passed:,} {verdict}, {files - passed:,} invalid"
+    if files and unsearched:
+        return f"{counts}; {counted(unsearched, 'other path')} gave no input to check\n"
+    if files > 1:
+        return f"{counts}\n"
+    return f"{verdict}\n" if passed else ""
 
 
 def _is_valid(file: str, limits: str, name_it: bool) -> bool:

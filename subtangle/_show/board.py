@@ -32,15 +32,18 @@ def board_text(
         tag, style = tag_of(turn, origin), STYLES[player_of(turn)]
         return (tag, star, style) if tags_alone else (value, f"{star}[{tag}]", style)
 
+    def shows_every_column(grid: Grid, gap: int) -> bool:
+        return grid.window(width, gap).columns == range(matrix.shape[1])
+
     with_values, with_tags_alone = (
         Grid(candidates, focus[1], partial(entry_at, tags_alone), origin)
         for tags_alone in (False, True)
     )
-    # A tighter layout is worth it only if it shows every column. The last entry is the fall-back.
-    for grid, gap in (with_values, 2), (with_values, 1), (with_tags_alone, 1), (with_values, 2):
-        window = grid.window(width, gap)
-        if len(window.columns) == matrix.shape[1]:
-            break
+    layouts = [(with_values, 2), (with_values, 1), (with_tags_alone, 1)]  # each with its gap
+    # A tighter layout is worth it only if it shows every column.
+    whole = (layout for layout in layouts if shows_every_column(*layout))
+    grid, gap = next(whole, layouts[0])
+    window = grid.window(width, gap)
 
     tag = tag_of(0, origin) if grid is with_tags_alone else f"[{tag_of(0, origin)}]"
     key = [f"{tag} is Tsovak's move on turn {origin}"] if turn_at else []

@@ -66,15 +66,12 @@ class _Play:
             self._ax.add_patch(closed)
 
     def draw_legal_moves(self) -> None:
-        frame, shape = self._frame, self._position.matrix.shape
-        across = max(shape) if frame.has_numbers else MARKS_ACROSS
+        frame = self._frame
         for verdict, (marker, fill, edge) in reversed(_VERDICT_MARKS.items()):
-            # Of cells that would be drawn on top of each other, one stands for all.
-            spots, total = np.full((across, across, 2), -1), 0
-            for cells in move_batches(self._position, win=verdict == "winning"):
-                spots[*(cells * across // shape).T] = cells
-                total += len(cells)
-            cells = spots[spots[:, :, 0] >= 0]
+            cells, total = np.empty((0, 2), np.intp), 0
+            for batch in move_batches(self._position, win=verdict == "winning"):
+                cells = frame.thinned_out(np.concatenate([cells, batch]))
+                total += len(batch)
             thinned = f", {len(cells):,} drawn" if len(cells) < total else ""
             frame.mark(
                 self._ax,

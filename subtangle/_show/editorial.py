@@ -47,6 +47,7 @@ class Editorial:
             raise ValueError(f"table must be one of {', '.join(TABLES)}, not {table!r}")
         self.table, self.uncut, self.matrix = table, position.sequence, position.matrix
         self.sequence = before_first_repeat(self.uncut)
+        self.is_cut = len(self.sequence) < len(self.uncut)
         self.has_tables = bool(self.matrix.size and len(self.sequence))
 
     def layers(self) -> Iterator[Layer]:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from subtangle._player import Player
 
@@ -22,7 +22,7 @@ DIGIT_WIDTH, _DIGIT_HEIGHT = 0.64, 0.76  # of the font's size
 MARKS_ACROSS = 40  # marks that fit side by side on a board without numbers
 SMALL_MARK = 7  # in points
 
-_SMALLEST_FONT, _LARGEST_FONT, _LARGEST_MARK = 5, 22, 60  # in points
+_SMALLEST_FONT, _LARGEST_FONT, _AXIS_FONT, _LARGEST_MARK = 5, 22, 10, 60  # in points
 _FLATTEST, _TALLEST = 0.3, 1.5  # the height over the width of a board without numbers
 
 
@@ -53,7 +53,11 @@ class Frame:
         # Whatever the user's style, black numbers and pale colours need a plain white board.
         ax.set_facecolor("white")
         ax.grid(False)
-        ax.set(xlabel="column", ylabel="row", box_aspect=self.size[1] / self.size[0])
+        ax.set_box_aspect(self.size[1] / self.size[0])
+        # The caller may have made `ax` with larger letters, which would run into each other.
+        ax.set_xlabel("column", size=_AXIS_FONT)
+        ax.set_ylabel("row", size=_AXIS_FONT)
+        ax.tick_params(labelsize=_AXIS_FONT)
         for axis, points in zip((ax.xaxis, ax.yaxis), self.size, strict=True):
             ticks = max(1, int(points / (16 if self.has_numbers else 40)))
             axis.set_major_locator(MaxNLocator(ticks, integer=True, min_n_ticks=1))
@@ -84,6 +88,16 @@ class Frame:
             in_layout=False,
         )
         ax.add_collection(collection, autolim=False)
+
+    def thinned_out(self, cells: NDArray[np.intp]) -> NDArray[np.intp]:
+        """Of cells whose marks would be drawn on top of each other, only one is kept."""
+        if self.has_numbers:
+            return cells
+        # The board is divided into spots of a mark's size, and each remembers one of its cells.
+        spot_rows, spot_columns = (cells * MARKS_ACROSS // (self.rows, self.columns)).T
+        cell_in_spot = np.full((MARKS_ACROSS, MARKS_ACROSS), -1)
+        cell_in_spot[spot_rows, spot_columns] = np.arange(len(cells))
+        return np.take(cells, cell_in_spot[cell_in_spot >= 0], axis=0)
 
     def mark(self, ax: Axes, cells: ArrayLike, marker: str, scale: float, **style: Any) -> None:
         rows, columns = np.reshape(cells, (-1, 2)).T + self.origin
@@ -118,7 +132,6 @@ def finish(axes: list[Axes], note: str, under: Transform, drop: float, columns: 
         bbox_transform=under + ScaledTranslation(0, -drop, axes[0].figure.dpi_scale_trans),
         ncols=columns,
         title=note,
-        frameon=True,
         facecolor="white",
         edgecolor="white",
         framealpha=1,
@@ -128,6 +141,6 @@ def finish(axes: list[Axes], note: str, under: Transform, drop: float, columns: 
     for handle in legend.legend_handles:
         if handle is not None and hasattr(handle, "set_markersize"):
             handle.set_markersize(9)
-    # The words are not written for LaTeX, and a style that asks for it may find none installed.
+    # The words are not written for LaTeX, and the caller's Axes may ask for it in vain.
     for text in (text for ax in axes for text in ax.findobj(Text)):
         text.set_usetex(False)

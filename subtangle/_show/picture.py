@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import AbstractContextManager
 from typing import TYPE_CHECKING, overload
 
 from subtangle._show.board_picture import draw_board
@@ -20,6 +21,12 @@ if TYPE_CHECKING:
 
 
 _FIGURE_SIZE = (9, 9.7)  # in inches
+_MARGINS = {"left": 0.125, "right": 0.9, "bottom": 0.175, "top": 0.889}  # with room for the legend
+# Sizes, fonts and markers could spoil a picture that is laid out exactly. These colours cannot,
+# since they are used only around the board.
+_TAKEN_FROM_THE_USERS_STYLE = (
+    r"^(text\.color|axes\.(edge|label|title)color|[xy]tick\.(label)?color)$"
+)
 
 
 @overload
@@ -43,9 +50,19 @@ def plot(
     if ax is None:
         from matplotlib import pyplot
 
-        return draw_figure(pyplot.figure(), position, editorial, origin=0)
-    draw_board(ax, position, origin=0)
+        figure = pyplot.figure()
+        with _in_the_users_colours():
+            return draw_figure(figure, position, editorial, origin=0)
+    with _in_the_users_colours():
+        draw_board(ax, position, origin=0)
     return ax
+
+
+def _in_the_users_colours() -> AbstractContextManager[None]:
+    from matplotlib import rcParams, style
+
+    colours = rcParams.find_all(_TAKEN_FROM_THE_USERS_STYLE)
+    return style.context(["default", dict(colours.items())])
 
 
 def require_matplotlib() -> None:
@@ -65,6 +82,6 @@ def draw_figure(
     if editorial and editorial.has_tables:
         return draw_tables(figure, position, editorial, origin)
     figure.set_size_inches(_FIGURE_SIZE)
-    ax = figure.subplots(gridspec_kw={"bottom": 0.175, "top": 0.889})  # with room for the legend
+    ax = figure.subplots(gridspec_kw=_MARGINS)
     draw_board(ax, position, origin)
     return ax

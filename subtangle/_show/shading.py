@@ -93,7 +93,6 @@ class Shading:
         part = f"first {shown:,} of\n" if shown < len(sequence) else ""
         strip.set_yticks([0.5], [f"sequence,\n{part}{counted(len(sequence), 'value')}"], size=8)
         strip.tick_params(axis="y", length=0, pad=5)
-        strip.grid(False)
         if turn < shown:  # An arrow points at the value that is needed now.
             colour = ax.title.get_color()
             strip.plot(turn, 1.25, "^", color=colour, markersize=6, clip_on=False, scaley=False)
@@ -104,4 +103,4 @@ class Shading:
     def _show(self, ax: "Axes", turns: Turns, extent: tuple[float, float, float, float]) -> None:
         places = np.where(turns == NO_INDEX, -1, np.searchsorted(self._first_turns, turns))
         pixels = self._colours[places]
-        ax.imshow(pixels, extent=extent, origin="upper", aspect="auto", interpolation="nearest")
+        ax.imshow(pixels, extent=extent, aspect="auto", interpolation="nearest")

@@ -12,7 +12,7 @@ from subtangle._arrays import NO_INDEX
 from subtangle._player import Player
 from subtangle._show.board_picture import draw_play
 from subtangle._show.editorial import Editorial, Layer, table_name
-from subtangle._show.frame import ACCENT, COLOURS, MARKS_ACROSS, Frame, finish
+from subtangle._show.frame import ACCENT, COLOURS, Frame, finish
 from subtangle._show.shading import Shading, Turns
 from subtangle._solver.position import Position, history
 from subtangle._wording import counted
@@ -56,9 +56,17 @@ def draw_tables(figure: Figure, position: Position, editorial: Editorial, origin
     _single_out_answer(panels[0], frame.edge, f"{subject}: {answer}, so {winner} wins")
     columns = max(1, int(figure.get_figwidth() / 3.2))
     drop = 0.55 - axes[-1].get_position().y0 * figure.get_figheight()
-    note = "The tables are those of the opening, before any move.\n" * bool(position.turn)
-    finish(axes, (note + shading.note).strip(), figure.transFigure, drop, columns)
+    note = f"{_which_tables(position, editorial)}\n{shading.note}".strip()
+    finish(axes, note, figure.transFigure, drop, columns)
     return board
+
+
+def _which_tables(position: Position, editorial: Editorial) -> str:
+    """Nothing, if they are those of the very position that the board shows."""
+    if position.turn:
+        of_cut_game = " of the cut game" if editorial.is_cut else ""
+        return f"The tables are those of the opening{of_cut_game}, before any move."
+    return "The tables are those of the cut game, not of the real one." if editorial.is_cut else ""
 
 
 def _lay_out(
@@ -170,13 +178,9 @@ def _outline(frame: Frame, steps: NDArray[np.int32]) -> NDArray[np.float64]:
 
 
 def _mark_corners(ax: Axes, frame: Frame, cells: NDArray[np.intp], label: str) -> None:
-    if not frame.has_numbers:  # Of cells that would be drawn on top of each other, one is kept.
-        spots = cells * MARKS_ACROSS // frame.shape @ [MARKS_ACROSS, 1]
-        kept = np.unique(spots, return_index=True)[1]
-        label += ", some left out" if len(kept) < len(cells) else ""
-        cells = cells[kept]
-    scale = 1.25 if frame.has_numbers else 0.9
-    frame.mark(ax, cells, "h", scale, color="black", fillstyle="none", mew=0.8, label=label)
+    drawn, scale = frame.thinned_out(cells), 1.25 if frame.has_numbers else 0.9
+    label += ", some left out" if len(drawn) < len(cells) else ""
+    frame.mark(ax, drawn, "h", scale, color="black", fillstyle="none", mew=0.8, label=label)
 
 
 def _single_out_answer(ax: Axes, edge: float, words: str) -> None:

@@ -39,7 +39,10 @@ class TableText:
         layers = self._editorial.first_layers(not self._window.caption(matrix.shape, origin))
         yield Text("The opening's layers, dp[turn][row][column]", "bold")
         yield self._cut()
-        yield Text("An entry is 1 if the mover wins with rows and columns open from there on.")
+        game = " the cut game" if self._editorial.is_cut else ""
+        yield Text(
+            f"An entry is 1 if the mover wins{game} with rows and columns open from there on."
+        )
         yield Text(
             "+ is a cell that sets its entry: it holds the turn's value, and the next layer has no "
             "1 one step down and right."
@@ -58,6 +61,8 @@ class TableText:
                 f"A layer for each turn takes {count * matrix.size:,} entries here. E2's two "
                 f"tables take {2 * matrix.size:,}, however many turns there are."
             )
+        if self._editorial.is_cut:
+            yield from Trace(self._editorial, origin).caveat_on_the_cut()
 
     def _parity(self) -> Iterator[Text]:
         origin, trace = self._origin, Trace(self._editorial, self._origin)
@@ -75,7 +80,8 @@ class TableText:
         yield Text(
             "Why p + 3? The opponent's next turns are p + 1 and p + 3, so the rule asks that he "
             "has no marked cell of turn p + 1 or earlier down there. One of turn p + 1 would be "
-            "his reply, and one of an earlier turn he could already have taken."
+            "his reply. One of an earlier turn was open on that turn too, so a player could have "
+            "won down there before turn p, and best play can do without this cell."
         )
         yield from trace.decisions(self._width)
         for side, player in enumerate(Player):
@@ -87,7 +93,7 @@ class TableText:
         has = "has" if wins else "does not have"
         yield Text()
         yield self._answer(f"Tsovak's table {has} {origin} at {self._corner}", wins)
-        yield from trace.caveat()
+        yield from trace.caveat_on_marks()
 
     def _entry_of_layer(self, layer: Layer, row: int, column: int) -> Entry:
         holds_value = self._editorial.matrix.item(row, column) == layer.value
@@ -117,7 +123,7 @@ class TableText:
 
     def _cut(self) -> Text:
         kept, uncut, origin = self._editorial.sequence, self._editorial.uncut, self._origin
-        if len(kept) == len(uncut):
+        if not self._editorial.is_cut:
             return Text("No value repeats, so the sequence is not cut.")
         repeat, value = len(kept) + origin, uncut[len(kept)]
         return Text(

@@ -1,4 +1,4 @@
-"""E2's pass in words: each decision to mark a cell, and where marks and winning moves differ."""
+"""Each of E2's decisions to mark a cell, and the moves on which an editorial's tables mislead."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -50,7 +50,25 @@ class Trace:
             lines[left_out] = [f"... {len(lines[left_out]):,} more ..."]
         yield from map(Text, lines)
 
-    def caveat(self) -> Iterator[Text]:
+    def caveat_on_the_cut(self) -> Iterator[Text]:
+        """Names the earliest legal move whose outcome the cut changes, if any."""
+        editorial = self._editorial
+        rows, columns = divmod(self._legal_places(), self._columns)
+        wins = self._wins(editorial.uncut, rows, columns)
+        differing = np.flatnonzero(wins != self._wins(editorial.sequence, rows, columns))
+        if not len(differing):
+            return
+        cell = int(rows[differing[0]]), int(columns[differing[0]])
+        whole, cut = ("wins", "loses") if wins[differing[0]] else ("loses", "wins")
+        yield Text()
+        yield Text.assemble(
+            ("The layers are those of the cut game.", "bold"),
+            f" Taking {self._name(cell)} on turn {editorial.turns[cell] + self._origin} {cut} "
+            f"that game, but {whole} the real one. So the layers give the answer, but cannot "
+            "judge single moves.",
+        )
+
+    def caveat_on_marks(self) -> Iterator[Text]:
         """Names the earliest legal move whose mark does not tell whether it wins, if any."""
         editorial, origin = self._editorial, self._origin
         rows, columns = divmod(self._legal_places(), self._columns)
@@ -69,8 +87,7 @@ class Trace:
         else:
             heading = "Unmarked does not mean losing."
             how = f"is not marked, yet taking it on turn {turn + origin} wins."
-        is_cut = len(editorial.sequence) < len(editorial.uncut)
-        if is_cut and self._wins(editorial.sequence, row, column) == is_marked:
+        if editorial.is_cut and self._wins(editorial.sequence, row, column) == is_marked:
             outcome = "win" if is_marked else "lose"
             how += f" Only the cut causes this: on the cut sequence the move would {outcome}."
         if opening := self._lowest_marked(0, beyond=(-1, -1)):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from contextlib import closing
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TextIO, cast
 
 from subtangle._core import compiled
 from subtangle._limits import Limits, LimitsName, limits_named
@@ -24,19 +24,26 @@ _STRAYS = {
 
 
 def validate(source: Source, *, limits: LimitsName | str = "hard") -> None:
-    """Raise an InputError for the first fault under the "easy" or "hard" limits.
-
-    Pass a path or a binary file: a text file may have hidden its carriage returns.
-    """
+    """Raise an InputError for the first fault under the "easy" or "hard" limits."""
     bounds = limits_named(limits)
     # No valid file is this long, so a longer one has a fault in the part that is read.
     longest = bounds.most_numbers * 9
     pieces, size = [], 0
-    with closing(read_blocks(source)) as blocks:
+    with closing(read_blocks(_undecoded(source))) as blocks:
         while size <= longest and (block := next(blocks, b"")):
             pieces.append(block)
             size += len(block)
     _Validator(b"".join(pieces)).check_file(bounds)
+
+
+def _undecoded(source: Source) -> Source:
+    """The bytes beneath a text file, which would hide carriage returns and a byte-order mark."""
+    if not hasattr(source, "buffer"):
+        return source
+    file = cast("TextIO", source)
+    if file.seekable():
+        file.seek(file.tell())  # It may have read ahead, and this takes its bytes back.
+    return file.buffer
 
 
 class _Validator:

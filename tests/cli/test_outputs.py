@@ -56,6 +56,14 @@ def test_saving_needs_a_folder_that_can_be_written(stress):
     assert (done.returncode, "--save cannot write there" in done.err) == (2, True)
 
 
+def test_a_read_only_file_is_not_replaced(tmp_path, monkeypatch, capfd):
+    (path := tmp_path / "kept.txt").write_text("precious")
+    monkeypatch.setattr(os, "access", lambda *_: False)  # A stand-in, since root may write to any.
+    assert main([*GENERATE, "-o", str(path)]) == 1
+    assert (path.read_text(), os.listdir(tmp_path)) == ("precious", ["kept.txt"])
+    assert "kept.txt: Permission denied" in capfd.readouterr().err
+
+
 def once_written(folder, arguments, pattern, **options):
     process = subprocess.Popen([sys.executable, *arguments], cwd=folder, **options)
     while not any(folder.glob(pattern)):

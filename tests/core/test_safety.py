@@ -60,11 +60,12 @@ def test_arrays_that_change_during_a_call(kernel, dtype):
             assert position.winner == solve(position.sequence, position.matrix)
 
 
-def test_ctrl_c_ends_a_scan_of_a_million_million_cells(kernel):
+@pytest.mark.parametrize("shape", [(10**6, 10**6), (10**11, 10)], ids=["square", "tall"])
+def test_ctrl_c_ends_a_scan_of_a_million_million_cells(kernel, shape):
     timer = threading.Timer(0.1, _thread.interrupt_main)  # runs only if the GIL is released
     with pytest.raises(KeyboardInterrupt):  # noqa: PT012
         timer.start()
-        solve([1], np.broadcast_to(np.int32(0), (10**6, 10**6)))
+        solve([1], np.broadcast_to(np.int32(0), shape))
 
 
 @posix_only

@@ -69,6 +69,16 @@ def test_colour_and_encoding_change_nothing(command):
     assert run(NO_COLOR="1") == run(PYTHONIOENCODING="ascii", LC_ALL="C") == plain
 
 
+def test_colours_fall_on_the_moves(command):
+    env = PLAIN | {"TERM": "xterm", "FORCE_COLOR": "1"}
+    out = command("explain", text=text_of(([1, 22], [[1, 333], [4, 22]])), env=env).out
+    board = out.partition("-+-")[2].partition("\n[T1]")[0]
+    assert re.findall(r"\x1b\[([\d;]+)m(.*?)\x1b\[0m", board) == [
+        ("1;34", "1[T1]"),
+        ("1;33", "22[N2]"),
+    ]
+
+
 def large_games():
     sequence, chain = diagonal_game(1500)
     yield sequence, chain

@@ -9,7 +9,9 @@ import pytest
 from helpers import SAMPLE_TEXT, diagonal_game, planted_game
 
 from subtangle import analyze, plot
+from subtangle._show.editorial import Editorial
 from subtangle._show.frame import outline_of
+from subtangle._show.picture import draw_figure
 
 
 @pytest.fixture
@@ -204,6 +206,14 @@ UNUSUAL = {
     "text.usetex": True,
     "axes.grid": True,
     "figure.constrained_layout.use": True,
+    "figure.subplot.left": 0.4,
+    "font.size": 16,
+    "font.family": "serif",
+    "axes.titlesize": 30,
+    "xtick.labelsize": 30,
+    "lines.linewidth": 9,
+    "markers.fillstyle": "none",
+    "patch.force_edgecolor": True,
 }
 
 
@@ -233,6 +243,48 @@ def test_the_library_follows_a_style_but_keeps_its_boards(pyplot, table):
     _, usual = drawn()
     with pyplot.style.context(["dark_background", UNUSUAL]):
         assert drawn() == ([0, 0, 0], usual)
+
+
+@pytest.mark.parametrize("table", [None, "layers", "parity"])
+def test_a_style_changes_nothing_but_the_colours_around_the_board(pyplot, table):
+    def drawn():
+        board = plot(analyze([1, 2, 1], [[1, 1, 3, 2], [4, 2, 5, 1]]), table=table)
+        board.figure.canvas.draw()
+        return bytes(board.figure.canvas.buffer_rgba()), board.title.get_color()
+
+    with pyplot.style.context("dark_background"):
+        usual = drawn()
+        with pyplot.style.context(UNUSUAL):
+            assert (drawn(), pyplot.rcParams["font.size"]) == (usual, 16)
+    assert usual[1] == "white"
+
+
+def test_axes_that_were_made_in_another_style(pyplot):
+    with pyplot.style.context(UNUSUAL | {"figure.subplot.left": 0.1, "axes.facecolor": "black"}):
+        ax = plot(analyze([1], np.ones((20, 20), int)), pyplot.figure(figsize=(9, 9)).add_subplot())
+        ax.figure.draw_without_rendering()
+    words = [*ax.get_xticklabels(), ax.xaxis.label, ax.get_legend(), ax.title, *ax.child_axes]
+    boxes = [each.get_window_extent() for each in words]
+    assert [box.count_overlaps(boxes) for box in boxes] == [1] * len(boxes)
+    assert (ax.get_facecolor(), ax.get_xgridlines()[0].get_visible()) == ((1, 1, 1, 1), False)
+
+
+@pytest.mark.parametrize("table", [None, "parity"])
+def test_counting_from_1_moves_the_numbers_with_the_marks(figure, table):
+    position = analyze([1, 2], [[1, 3], [4, 2]]).play(0, 0)
+    board = draw_figure(figure, position, table and Editorial(position, table), origin=1)
+    numbers = "1··2" if table else "1342"
+    assert numbers_in(board) == dict(zip([(1, 1), (1, 2), (2, 1), (2, 2)], numbers, strict=True))
+    assert corners_in(board) == {(1, 1), (2, 2)}
+    assert (board.get_xlim(), board.get_ylim()) == ((0.5, 2.5), (2.5, 0.5))
+    assert list(board.images[0].get_extent()) == [0.5, 2.5, 2.5, 0.5]
+
+
+@pytest.mark.parametrize("table", ["layers", "parity"])
+@pytest.mark.parametrize("last", [1, 4])
+def test_the_tables_of_a_cut_game_are_said_to_be(pyplot, table, last):
+    board = plot(analyze([1, 2, last], [[1, 3, 3], [3, 2, 3], [3, 3, 1]]), table=table)
+    assert ("those of the cut game" in legend_of(board)[0]) == (last == 1)
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ import numpy as np
 import oracle
 import pytest
 from helpers import diagonal_game, planted_game, planted_games, text_of
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 
@@ -195,6 +195,25 @@ def test_it_says_when_a_move_that_can_be_made_differs_from_its_mark(texts, origi
     assert [len(set(each)) for each in zip(*kinds - {None}, strict=True)] == [2, 2, 2]
 
 
+def test_it_says_when_the_cut_changes_what_a_move_is_worth(texts, origin):
+    games = [*GAMES, ([1, 2, 1], [[1, 3, 3], [3, 2, 3], [3, 3, 1]]), ([1, 1], [[1, 1], [1, 1]])]
+    outcomes = set()
+    for (sequence, matrix), text in texts("layers", games):
+        values, text = oracle.before_first_repeat(sequence), one_line(text)
+        game, cut_game = oracle.Oracle(sequence, matrix), oracle.Oracle(values, matrix)
+        assert ("the mover wins the cut game with" in text) == (len(values) < len(sequence))
+        expected = [
+            (str((r + origin, c + origin)), str(turn + origin), *["wins", "loses"][:: 1 - 2 * wins])
+            for turn, (r, c) in reachable(game, len(values))
+            if (wins := (r, c) in game.winning_moves(turn))
+            != ((r, c) in cut_game.winning_moves(turn))
+        ]
+        note = r"the cut game\. Taking (.*?) on turn (\d+) (\w+) that game, but (\w+) the real one"
+        assert re.findall(note, text) == expected[:1]
+        outcomes |= {each[-1] for each in expected[:1]}
+    assert outcomes == {"wins", "loses"}
+
+
 def test_a_move_that_nobody_can_make_is_not_named():
     assert "does not mean" not in explain(analyze([1, 2], [[2, 3], [3, 1]]), table="parity")
 
@@ -231,7 +250,8 @@ def test_every_move_that_is_named_can_be_replayed(game, data):
     check_the_note_on_marks(*game, text, origin=0)
 
 
-@given(small_games)
+@given(small_games | planted_games(7, 7))
+@example(([1, 2, 3], [[3, 0], [0, 2]]))
 def test_the_reasons_that_are_given_for_the_two_rules(game):
     rules, values = oracle.Oracle(*game), oracle.before_first_repeat(game[0])
     dp, marked = oracle.editorial(*game, origin=0)
@@ -245,6 +265,8 @@ def test_the_reasons_that_are_given_for_the_two_rules(game):
             # p + 3: the opponent has no marked cell of turn p + 1 or earlier beyond the cell.
             his = [q for (i, j), q in marked.items() if i > r and j > c and (q - turn) % 2]
             assert (dp[1 - turn % 2][r + 1, c + 1] >= turn + 3) == all(q > turn + 1 for q in his)
+            if any(q < turn for q in his):  # Then a player could have won there before this turn.
+                assert any(rules.winning_moves(earlier, (r, c)) for earlier in range(turn))
     text = one_line(explain(analyze(*game), table="parity"))
     assert "Why p + 3?" in text
     assert ("no copy is left for the repeat" in text) == (len(values) < len(game[0]))

@@ -115,7 +115,7 @@ def test_a_local_that_is_read_before_it_is_set(stress_source, smallest):
 def test_a_report_is_seen_wherever_standard_error_goes(stress_source, smallest, statement, kind):
     code = CPP.replace("puts(", f'freopen("log.txt", "w", stderr); {statement} puts(')
     out = stress_source("a.cpp", code, *smallest).out
-    assert out.startswith(f"Undefined behaviour ({kind}, at a.cpp:")
+    assert re.match(rf"Undefined behaviour \({kind}.*, at a.cpp:23\)", out)
     assert ("The sanitizers' report:" in out, "before it is set" in out) == (True, False)
 
 

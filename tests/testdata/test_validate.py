@@ -126,11 +126,16 @@ def test_several_files_and_folders(command, tmp_path):
     assert done.out == "2 files: 2 valid under the hard limits, 0 invalid\n"
 
 
+ONE_PATH_LEFT = (
+    "1 file: 1 valid under the hard limits, 0 invalid; 1 other path gave no input to check\n"
+)
+
+
 def test_a_folder_without_inputs_is_invalid(command, tmp_path):
     (tmp_path / "empty").mkdir()
     done = command("validate", "empty", "-", "--exit-codes=testlib", text=SAMPLE_TEXT)
     assert (done.returncode, done.err) == (3, "subtangle: empty: the folder holds no .in file\n")
-    assert done.out == ""
+    assert done.out == ONE_PATH_LEFT
 
 
 @pytest.fixture
@@ -157,7 +162,8 @@ def test_links_are_followed_without_looping(command, folder):
 def test_a_link_that_leads_nowhere_is_a_failure(command, folder, target):
     (folder / "more").symlink_to(target)
     done = command("validate", "set")
-    assert (done.returncode, done.out, done.err[:21]) == (1, "", "subtangle: set/more: ")
+    assert (done.returncode, done.out, done.err[:21]) == (1, ONE_PATH_LEFT, "subtangle: set/more: ")
+    assert command("stress", "--input=set", "absent.py").err[:21] == "subtangle: set/more: "
 
 
 def test_a_folder_that_cannot_be_read_is_a_failure(folder, monkeypatch, capfd):
@@ -170,7 +176,10 @@ def test_a_folder_that_cannot_be_read_is_a_failure(folder, monkeypatch, capfd):
     monkeypatch.setattr(Path, "iterdir", iterdir)
     assert main(["validate", str(folder)]) == 1
     out, err = capfd.readouterr()
-    assert (out, err.strip()) == ("", f"subtangle: {folder / 'locked'}: Permission denied")
+    assert (out, err.strip()) == (
+        ONE_PATH_LEFT,
+        f"subtangle: {folder / 'locked'}: Permission denied",
+    )
 
 
 def test_hidden_files_are_skipped_and_that_is_said(command, folder):
@@ -185,3 +194,33 @@ def test_hidden_files_are_skipped_and_that_is_said(command, folder):
 def test_a_lone_file_of_a_folder_is_named(command, folder):
     done = command("validate", "set", "--limits=easy")
     assert done.err.startswith(f"subtangle: {Path('set/good.in')}: line 14")
+
+
+def test_a_suffix_in_capitals(command, folder):
+    (folder / "B.IN").write_text("x")
+    done = command("validate", "set")
+    assert (done.returncode, done.out) == (1, "2 files: 1 valid under the hard limits, 1 invalid\n")
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding", "fault"),
+    [
+        (SAMPLE_TEXT.replace(b"\n", b"\r\n"), "utf-8", "a carriage return"),
+        (SAMPLE_TEXT.replace(b"\n", b"\r"), "utf-8", "a carriage return"),
+        (b"\xef\xbb\xbf" + SAMPLE_TEXT, "utf-8-sig", "a byte-order mark"),
+        (SAMPLE_TEXT.decode().encode("utf-16"), "utf-16", "line 1"),
+    ],
+    ids=["CRLF", "CR", "BOM", "UTF-16"],
+)
+def test_a_text_file_hides_nothing(tmp_path, text, encoding, fault):
+    (tmp_path / "in").write_bytes(text)
+    with open(tmp_path / "in", encoding=encoding) as file, pytest.raises(InputError, match=fault):
+        validate(file)
+
+
+def test_a_text_file_is_checked_from_where_it_stands(tmp_path):
+    (tmp_path / "in").write_bytes(b"a title\n" + SAMPLE_TEXT)
+    with open(tmp_path / "in") as file:
+        file.readline()
+        validate(file)
+        assert file.read() == ""
