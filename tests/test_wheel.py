@@ -9,7 +9,13 @@ from helpers import SAMPLE_TEXT, TOP
 
 
 @pytest.mark.parametrize(
-    "name", ["py.typed", "_core/compiled.pyi", "_stress/languages/include/bits/stdc++.h"]
+    "name",
+    [
+        "py.typed",
+        "_core/compiled.pyi",
+        "_stress/languages/include/bits/stdc++.h",
+        "_stress/languages/sanitizer_hooks.c",
+    ],
 )
 def test_a_file_that_is_no_module_is_packaged(name):
     assert files("subtangle").joinpath(name).is_file()

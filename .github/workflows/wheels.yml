@@ -22,8 +22,9 @@ jobs:
       matrix:
         runner: [ubuntu-24.04, ubuntu-24.04-arm, macos-15-intel, macos-latest, windows-latest]
     runs-on: ${{ matrix.runner }}
-    # A Linux runner makes ten wheels, and each takes about three minutes to build and test.
-    timeout-minutes: 60
+    # A Linux runner makes 14 wheels. Each takes about three minutes to build and test, and the
+    # limit is about twice their sum.
+    timeout-minutes: 90
     steps:
       - uses: actions/checkout@v6
         with: { persist-credentials: false }
