@@ -13,8 +13,10 @@ CHECKED = os.environ.get("SUBTANGLE_CHECKED") == "1"  # Restores Cython's bounds
 class OptimisedBuild(build_ext):
     def build_extension(self, extension: Extension) -> None:
         # Python's own flags may ask for -O2 or less, but the portable loops are vectorised at -O3.
+        # A short loop that straddles two cache lines can take 1.4 times as long. Unless loops are
+        # aligned, any edit to the core decides by chance which of them do.
         if self.compiler.compiler_type != "msvc":
-            extension.extra_compile_args = ["-O3", "-g" if CHECKED else "-g0"]
+            extension.extra_compile_args = ["-O3", "-falign-loops=64", "-g" if CHECKED else "-g0"]
         super().build_extension(extension)
 
 

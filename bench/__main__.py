@@ -3,6 +3,7 @@
 import argparse
 import platform
 import shlex
+import sys
 import tempfile
 from pathlib import Path
 
@@ -17,6 +18,7 @@ from bench import (
     strength,
     stress,
     tools,
+    widths,
 )
 from subtangle._core import compiled
 
@@ -24,7 +26,8 @@ PARTS = {
     "commands": lambda folder: commands.measure(folder, options.runs, peers),
     "library": lambda folder: library.measure(folder, options.runs),
     "tools": lambda folder: tools.measure(folder, options.runs),
-    "corners": lambda folder: corners.measure(folder, options.runs, options.earlier),
+    "corners": lambda folder: corners.measure(folder, options.runs, pythons),
+    "widths": lambda folder: widths.measure(folder, options.runs, pythons),
     "stress": lambda folder: stress.measure(folder, options.seed, options.runs),
     "strength": lambda folder: strength.measure(folder, options.seed),
     "pruning": lambda folder: pruning.measure(folder, options.seed),
@@ -48,9 +51,10 @@ parser.add_argument(
 parser.add_argument(
     "--earlier",
     metavar="PYTHON",
-    help="the full path of a Python with an earlier subtangle, which `corners` compares with",
+    help="the full path of a Python with an earlier subtangle, for `corners` and `widths`",
 )
 options = parser.parse_args()
+pythons = {"now": sys.executable} | ({"earlier": options.earlier} if options.earlier else {})
 peers = {f"peer {number}": shlex.split(peer) for number, peer in enumerate(options.peer, 1)}
 
 print(

@@ -1,8 +1,6 @@
 """Uses that a change can make slow without moving the main rows, against an earlier version."""
 
-import os
 import subprocess
-import sys
 from functools import partial
 
 import numpy as np
@@ -10,20 +8,13 @@ import numpy as np
 from bench import inputs
 from bench.library import RENAMINGS
 from bench.timing import lower_quartiles, print_table, ratio
+from bench.versions import solve_times
 from subtangle import write_games
 
 SIDE = inputs.SIDE
-# Each version needs a process of its own. This one prints the milliseconds of its fastest call.
-TIME_SOLVE = """
-import sys, timeit, numpy, subtangle
-game = list(numpy.load(sys.argv[1]).values())
-print(1000 * min(timeit.repeat(lambda: subtangle.solve(*game), number=1, repeat=int(sys.argv[2]))))
-"""
-PROCESSES = 10  # for each figure, since the speed differs from one process to the next
 
 
-def measure(folder, runs, earlier_python):
-    pythons = {"now": sys.executable} | ({"earlier": earlier_python} if earlier_python else {})
+def measure(folder, runs, pythons):
     _solving(folder, runs, pythons)
     _explaining(folder, runs, pythons)
 
@@ -42,21 +33,13 @@ def _games():
 
 
 def _solving(folder, runs, pythons):
-    def milliseconds(python, kernel):
-        words = [python, "-c", TIME_SOLVE, "game.npz", str(runs)]
-        settings = os.environ | {"SUBTANGLE_KERNEL": kernel}
-        return float(subprocess.check_output(words, cwd=folder, env=settings))
-
     rows = []
     for name, game in _games():
-        np.savez(folder / "game.npz", *game)
-        ms = {(who, kernel): np.inf for who in pythons for kernel in ("", "portable")}
-        for who, kernel in list(ms) * PROCESSES:
-            ms[who, kernel] = min(ms[who, kernel], milliseconds(pythons[who], kernel))
-        fastest, portable = ms["now", ""], ms["now", "portable"]
+        ms = solve_times(folder, {name: game}, runs, pythons)[name]
+        fastest, portable = ms["now", "default"], ms["now", "portable"]
         row = {"game": name, "ms": fastest, "portable ÷ it": ratio(portable, fastest)}
         if "earlier" in pythons:
-            row["÷ earlier"] = ratio(fastest, ms["earlier", ""])
+            row["÷ earlier"] = ratio(fastest, ms["earlier", "default"])
             row["portable ÷ earlier portable"] = ratio(portable, ms["earlier", "portable"])
         rows.append(row)
     print_table("`solve` on both kernels", rows)

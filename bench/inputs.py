@@ -55,6 +55,23 @@ def chain_game(moves, side=SIDE, decoys=0.5):
     return Game(sequence.astype(np.int32), matrix.astype(np.int32))
 
 
+def tall_chain(rows, columns, top, decoys):
+    """A forced chain that crosses the whole board, on values from 1 to `top`.
+
+    It has as many moves as the board and the values allow. A share of the other cells are decoys:
+    sequence values that are not below the move before their turn.
+    """
+    rng, moves = np.random.default_rng(4), min(rows, columns, top - 1)
+    sequence, turns = _distinct(rng, moves, top), np.arange(moves)
+    chain_rows, chain_columns = turns * (rows // moves), turns * (columns // moves)
+    matrix = rng.choice(np.setdiff1d(np.arange(1, top + 1), sequence), (rows, columns))
+    earliest = np.searchsorted(chain_rows, np.arange(rows))[:, None].repeat(columns, axis=1) + 1
+    is_decoy = (rng.random((rows, columns)) < decoys) & (earliest < moves)
+    matrix[is_decoy] = sequence[rng.integers(earliest[is_decoy], moves)]
+    matrix[chain_rows, chain_columns] = sequence
+    return Game(sequence.astype(np.int32), matrix.astype(np.int32))
+
+
 def largest_files():
     """3,000,000 cells each. A full-length chain exceeds the limit on the sum of l by one."""
     rest = random_game(1, 500, SIDE)
@@ -64,6 +81,11 @@ def largest_files():
         "chain, T wins": [chain_game(SIDE - 1), rest],
         "chain, N wins": [chain_game(SIDE), rest],
     }
+
+
+def narrow_file():
+    """As many boards of 1500 × 32 as the limits allow, with 30 distinct values."""
+    return [random_game(24, SIDE, 32, top=30, seed=seed) for seed in range(62)]
 
 
 def other_files():

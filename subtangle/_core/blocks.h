@@ -49,6 +49,15 @@ INLINE void gather(const char *from, Row row, int wide, Block *to) {
 #undef GATHER
 }
 
+/* Only an index below this can change `least` in the block that starts at that entry.
+ *
+ * It is the two conditions above for the block's last column, where the entries are greatest. The
+ * first alone rules out nothing in a row's last block, whose least[BLOCK] lies off the board and
+ * stays infinite. With few distinct values, that would make narrow boards ten times as slow. */
+INLINE uint32_t bound_of_block(const uint32_t *least) {
+    return smaller(least[BLOCK - 1], least[BLOCK] - 1);
+}
+
 /* Requires BLOCK cells, and BLOCK + 1 entries of `least` from the block's first column. */
 typedef int (*BlockTest)(const Lookup *, const void *block, int wide, const uint32_t *least);
 
@@ -58,10 +67,10 @@ typedef int (*BlockTest)(const Lookup *, const void *block, int wide, const uint
  * missed: the subtraction cannot wrap around, as x >= 1, and neither bound ever exceeds p. The
  * first `if` is the same test made rougher and cheaper, and few cells get past it. */
 INLINE int by_hash(const Lookup *lookup, const void *block, int wide, const uint32_t *least) {
-    const uint32_t markable = least[BLOCK] - 1;
+    const uint32_t bound = bound_of_block(least);
     UNROLLED for (int c = 0; c < BLOCK; c++) {
         uint64_t value = cell_at(block, wide, c);
-        if (RARELY(rough_bound(lookup, value) < markable) &&
+        if (RARELY(rough_bound(lookup, value) < bound) &&
             index_bound(lookup, value) < smaller(least[c], least[c + 1] - 1))
             return 1;
     }
@@ -85,9 +94,8 @@ INLINE ptrdiff_t find_block(Lookup lookup, Row row, int wide, int in_place, cons
         /* The last block of a row overlaps the one before it, so that it is whole. */
         ptrdiff_t first = at < row.count - BLOCK ? at : row.count - BLOCK;
         const char *block = (const char *)row.first + first * (in_place ? width : row.stride);
-        /* The block's greatest entry is its last, so only indices below this can be marked. */
-        uint32_t markable = least[first + BLOCK] - 1;
-        if (markable == 0) continue;
+        uint32_t bound = bound_of_block(least + first);
+        if (bound == 0) continue;
         /* Rows are read last to first, which the processor does not foresee. */
         for (int line = 0; line < BLOCK * width; line += 64)
             prefetch((uintptr_t)block + line - row.stride_of_rows);
@@ -95,8 +103,8 @@ INLINE ptrdiff_t find_block(Lookup lookup, Row row, int wide, int in_place, cons
             gather(block, row, wide, &copy);
             block = (const char *)&copy;
         }
-        if (markable <= FEW ? by_compare(&lookup, block, wide, least + first)
-                            : by_hash(&lookup, block, wide, least + first))
+        if (bound <= FEW ? by_compare(&lookup, block, wide, least + first)
+                         : by_hash(&lookup, block, wide, least + first))
             return at;
     }
     return stop;
@@ -117,7 +125,7 @@ INLINE ptrdiff_t next_block_with(const Lookup *lookup, const Row *row, const uin
  * as fast. The top half counts twice, so that values with equal halves or one empty half differ. */
 INLINE uint32_t folded(uint64_t value) { return (uint32_t)value + 2 * (uint32_t)(value >> 32); }
 
-/* Does some cell hold one of values[0], ..., values[least[BLOCK] - 2]? No other can be marked.
+/* Does some cell hold one of the values whose index is below the block's bound?
  *
  * Requires that these are from 1 to FEW values. So that compilers vectorise the loop, it always
  * makes FEW compares, and repeats the last value if there are fewer. */
@@ -125,7 +133,7 @@ INLINE int compare_portable(const Lookup *lookup, const void *block, int wide,
                             const uint32_t *least) {
     uint32_t wanted[FEW], found = 0;
     for (uint32_t k = 0; k < FEW; k++) {
-        uint64_t value = lookup->values[smaller(k, least[BLOCK] - 2)];
+        uint64_t value = lookup->values[smaller(k, bound_of_block(least) - 1)];
         wanted[k] = wide ? folded(value) : (uint32_t)value;
     }
     for (int c = 0; c < BLOCK; c++)

@@ -4,7 +4,7 @@
 AVX2 INLINE int compare_avx2(const Lookup *lookup, const void *block, int wide,
                              const uint32_t *least) {
     __m256i found = _mm256_setzero_si256();
-    for (uint32_t k = 0; k + 2 <= least[BLOCK]; k++) {
+    for (uint32_t k = 0; k < bound_of_block(least); k++) {
         uint64_t value = lookup->values[k];
         for (int at = 0; at < BLOCK * (wide ? 8 : 4); at += 32) {
             __m256i cells = load_vector((const char *)block + at);

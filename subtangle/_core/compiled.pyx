@@ -23,6 +23,7 @@ ctypedef fused cell:
 
 cdef enum:
     BAND = 128  # rows of a tall board that are tested together, and so stay in the cache
+    FEW_COLUMNS = 8  # columns that are quicker to test one by one than as a block of each row
 
 
 # ---- The scan ------------------------------------------------------------------------------------
@@ -94,23 +95,27 @@ cdef inline Py_ssize_t skip_idle_cells(
 cdef bint scan_tall(
     const cell[:, :] board, const Lookup* lookup, uint32_t[::1] least
 ) except -1 nogil:
-    """`marks_index_0` for rows that are shorter than a block. It is 4 times as fast or more.
+    """`marks_index_0`, a band of rows at a time. On a narrow board it is 3 times as fast or more.
 
-    It tests a band of rows column by column, by the condition in blocks.h. The rows below the
-    first cell that may change `least` are skipped, and that cell's row gets the recurrence.
+    If rows are shorter than a block, or only their last few columns can still change `least`, it
+    tests the band column by column, by the condition in blocks.h. The rows below the first cell
+    that may change `least` are skipped, and that cell's row gets the recurrence.
     """
     cdef Lookup local = lookup[0]  # The compiler can keep a local copy in registers.
-    cdef Py_ssize_t row, column, top, bottom = board.shape[0], unchecked = 0
+    cdef Py_ssize_t row, column, top, stop, bottom = board.shape[0], unchecked = 0
+    cdef Py_ssize_t first = 0 if board.shape[1] < BLOCK else board.shape[1] - FEW_COLUMNS
     cdef uint32_t bound
     while bottom > 0:
-        top = max(0, bottom - BAND)
-        for column in range(board.shape[1]):
-            bound = min(least[column], least[column + 1] - 1)
-            for row in reversed(range(top + 1, bottom if bound else 0)):
-                if may_be_below(&local, board[row, column], bound):
-                    top = row
-                    break
-        if marks_index_0(board[top:top + 1], lookup, least):
+        top, stop = max(0, bottom - BAND), bottom
+        if first == 0 or least[first] == 1:  # No cell left of an entry of 1 can be marked.
+            for column in range(first, board.shape[1]):
+                bound = min(least[column], least[column + 1] - 1)
+                for row in reversed(range(top + 1, bottom if bound else 0)):
+                    if may_be_below(&local, board[row, column], bound):
+                        top = row
+                        break
+            stop = top + 1
+        if marks_index_0(board[top:stop], lookup, least):
             return True
         allow_interrupt(&unchecked, (bottom - top) * board.shape[1])
         bottom = top
@@ -131,7 +136,7 @@ cdef bint scan_board(const cell[:, :] board, list values) except -1:
     # The game is symmetric, so let rows run the way that memory does.
     if columns == 1 or (rows > 1 and abs(board.strides[0]) < abs(board.strides[1])):
         board, rows, columns = board.T, columns, rows
-    cdef bint is_tall = columns < BLOCK and rows >= BAND
+    cdef bint is_tall = rows >= BAND
     cdef Table table = Table(values, min(rows, columns), sizeof(cell), is_tall or columns >= BLOCK)
     cdef uint32_t[::1] least = new_row(columns + 1, sizeof(uint32_t), b"I")
     with nogil:
