@@ -3,6 +3,7 @@
 import array
 import re
 import tracemalloc
+from itertools import product
 
 import numpy as np
 import oracle
@@ -45,6 +46,40 @@ def test_every_dtype_and_layout(kernel, dtype, layout):
         given = LAYOUTS[layout](matrix.astype(dtype))
         assert solve(sequence.astype(DTYPES[seed % 8]), given) == oracle.winner(sequence, matrix)
         assert np.array_equal(given, matrix)
+
+
+@pytest.mark.parametrize("columns", [31, 32, 33, 70])
+@pytest.mark.parametrize("rows", [127, 128, 129, 300])
+def test_games_in_the_last_columns_of_a_tall_board(kernel, rows, columns):
+    """Bands start at 128 rows, and blocks at 32 columns.
+
+    A winning second move rules out every column to its left. When that leaves at most eight, the
+    scan changes its method, so such a move is put on each side of that line.
+    """
+    rng, winners = np.random.default_rng([rows, columns]), []
+    for seed in range(40):
+        sequence, small = planted_game(seed, 9, 9)
+        matrix = np.zeros((rows, columns), np.int64)
+        places = (
+            np.sort(rng.choice(rows, small.shape[0], replace=False)),
+            np.sort(rng.choice(range(columns - 10, columns), small.shape[1], replace=False)),
+        )
+        matrix[np.ix_(*places)] = small
+        matrix[rng.choice([-1, rng.integers(rows)]), -6 - seed % 5] = sequence[:2][-1]
+        winners.append(oracle.winner(sequence, matrix))
+        given = matrix.astype(DTYPES[seed % 8])
+        for name, arranged in LAYOUTS.items():
+            assert solve(sequence, arranged(given)) == winners[-1], (seed, name)
+            assert solve(sequence, arranged(given.T)) == winners[-1], (seed, name)
+    assert 8 < winners.count("T") < 32
+
+
+@pytest.mark.parametrize("row", [0, 43, 44, 171, 172])  # The bands start at 0, 44 and 172.
+def test_a_first_move_beside_the_reply_on_a_tall_board(kernel, row):
+    for column, reply in product(range(-10, 0), repeat=2):
+        matrix = np.zeros((300, 40), np.int32)
+        matrix[row, column], matrix[-1, reply] = 1, 2
+        assert solve([1, 2], matrix) == ("N" if reply > column else "T"), (column, reply)
 
 
 @pytest.mark.parametrize("method", METHODS)
