@@ -60,8 +60,9 @@ def test_arrays_that_change_during_a_call(kernel, dtype):
             assert position.winner == solve(position.sequence, position.matrix)
 
 
-@pytest.mark.parametrize("shape", [(10**6, 10**6), (10**11, 10)], ids=["square", "tall"])
-def test_ctrl_c_ends_a_scan_of_a_million_million_cells(kernel, shape):
+@pytest.mark.timeout(60, method="thread")  # A scan that misses Ctrl-C would miss an alarm too.
+@pytest.mark.parametrize("shape", [(10**9, 10**6), (10**14, 10)], ids=["wide", "narrow"])
+def test_ctrl_c_ends_a_scan_that_would_take_days(kernel, shape):
     timer = threading.Timer(0.1, _thread.interrupt_main)  # runs only if the GIL is released
     with pytest.raises(KeyboardInterrupt):  # noqa: PT012
         timer.start()
