@@ -278,6 +278,17 @@ def test_counting_from_1_moves_the_numbers_with_the_marks(figure, table):
     assert corners_in(board) == {(1, 1), (2, 2)}
     assert (board.get_xlim(), board.get_ylim()) == ((0.5, 2.5), (2.5, 0.5))
     assert list(board.images[0].get_extent()) == [0.5, 2.5, 2.5, 0.5]
+    tags = {text.get_text(): text.xy for text in board.texts if text.xycoords == "data"}
+    assert tags == {"T1": (1, 1), "N2": (2, 2)}
+
+
+def test_counting_from_1_moves_the_labels_with_the_steps(figure):
+    position = analyze(*diagonal_game(60))
+    draw_figure(figure, position, Editorial(position, "parity"), origin=1)
+    # Narek wins, and the cell of turn k lies in row k and column k.
+    labels = {int(text.get_text()): tuple(text.xy) for text in figure.axes[2].texts}
+    assert len(labels) > 5
+    assert labels == {turn: (turn, turn) for turn in labels}
 
 
 @pytest.mark.parametrize("table", ["layers", "parity"])

@@ -1,6 +1,7 @@
 """The decisions of `stress`, tried on made-up runs, so that no test depends on a clock."""
 
 import io
+import os
 import random
 import signal
 import threading
@@ -14,7 +15,7 @@ from subtangle import Game, read_games
 from subtangle._cli.report import report_finding, report_rounds
 from subtangle._limits import LIMITS
 from subtangle._signals import _handler, shielded
-from subtangle._stress import investigation, search, shrink
+from subtangle._stress import investigation, search, shrink, supervisor_server
 from subtangle._stress import stress as stress_module
 from subtangle._stress.building import Build, CompileError
 from subtangle._stress.diagnosis import Symptoms
@@ -78,7 +79,7 @@ def clock(monkeypatch):
     made_up = SimpleNamespace(
         time=lambda: sum(passed), monotonic=lambda: sum(passed), sleep=passed.append
     )
-    for module in (investigation, shrink):
+    for module in (investigation, shrink, supervisor_server):
         monkeypatch.setattr(module, "time", made_up)
     return passed
 
@@ -221,6 +222,18 @@ def test_an_input_that_has_passed_is_deleted(report, sanitized):
 def test_the_shorter_time_counts_and_memory_outranks_it(tmp_path, outcome, verdict):
     (tmp_path / "in").write_text("1 1 1 1 1 1")
     assert judge_of(in_turn(outcome)).run(Input(tmp_path / "in", [b"T"]), LIMIT).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("seconds", "waits_for_a_core", "is_stopped"),
+    [(3.9, False, False), (4.1, False, True), (100, True, False)],
+)
+def test_a_program_may_be_idle_for_twice_its_time(clock, seconds, waits_for_a_core, is_stopped):
+    child = SimpleNamespace(process=SimpleNamespace(pid=os.getpid()), processor=0, peak=0)
+    child.measure, child.is_ready = lambda _: None, lambda _: waits_for_a_core
+    watch = supervisor_server._Watch(child, LIMIT)
+    clock.append(seconds)
+    assert (watch.says_stop(), watch.is_idle) == (is_stopped, is_stopped)
 
 
 @pytest.mark.parametrize(("game", "seconds"), [(ONE_CELL, 5), (LARGE, 50)])

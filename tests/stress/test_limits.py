@@ -10,8 +10,6 @@ import pytest
 from helpers import TOP, linux_only, needs, not_wine, posix_only, python, right_after
 
 from subtangle._stress.languages.static_size import static_size
-from subtangle._stress.program import Allowance, Program
-from subtangle._stress.workspace import open_workspace
 
 WORK = "import time\nwhile time.process_time() < {}: pass"
 COUNT_RUNS = "open('runs', 'a').write('x'); run = os.path.getsize('runs')"
@@ -44,15 +42,6 @@ def test_an_endless_loop_on_a_busy_machine_is_not_excused(stress, smallest, on_a
     out = stress(right_after(on_a_busy_core + WORK.format(9)), *smallest, "--timeout=0.15").out
     assert re.match(r"Time-out \(stopped after .* of CPU time, and .* by the clock", out)
     assert not re.search("busy|quiet", out)
-
-
-@not_wine
-def test_a_program_may_seem_idle_for_twice_its_time(tmp_path):
-    (tmp_path / "in").write_text("1")
-    with open_workspace() as workspace:
-        program = Program(python("time.sleep(100)"), {})
-        outcome = workspace.supervisor.run(program, tmp_path / "in", Allowance(0.75, 2**30))
-    assert (outcome.idle, outcome.wall > 1.5) == (True, True)
 
 
 @not_wine
