@@ -9,7 +9,7 @@ import subprocess
 import pytest
 from helpers import TOP, has_sanitizers, posix_only
 
-PAGES = [TOP / "README.md", *sorted((TOP / "docs").glob("*.md"))]
+PAGES = [TOP / "README.md", TOP / "CHANGELOG.md", *sorted((TOP / "docs").glob("*.md"))]
 
 
 def pages_with(language):
