@@ -89,6 +89,20 @@ def game_of(staircase: Staircase, limits: Limits, shape: tuple[int, int], dice: 
     return Game(np.array(values, np.int32), matrix)
 
 
+def with_losing_steps(game: Game, turn: int, reach: int) -> Game:
+    """Adds so many on each side of a forced move of `game_of`, and as many rows and columns."""
+    sequence, smaller = game
+    blank, earlier, place = smaller[0, 1], np.arange(turn), turn + reach
+    matrix = np.pad(smaller, (reach, 0), constant_values=blank)
+    # The earlier moves keep their places, and the others have moved away from them.
+    matrix[earlier + reach, earlier + reach] = blank
+    matrix[earlier, earlier] = sequence[:turn]
+    offsets = np.arange(-reach, reach + 1)
+    matrix[place + offsets, place - offsets] = sequence[turn]
+    matrix[place, -1] = matrix[-1, place] = sequence[turn + 1]
+    return Game(sequence, matrix)
+
+
 def _places(dice: Dice, room: int, count: int) -> NDArray[np.intp]:
     """Rising rows or columns. The spare ones make no gap between them, one wide gap, or many."""
     spare = room - count

@@ -16,7 +16,7 @@ from typing import NamedTuple
 from subtangle._game import Game
 from subtangle._limits import Limits
 from subtangle._player import Player, player_of
-from subtangle._testdata.choices import Staircase, game_of, last_turn
+from subtangle._testdata.choices import Staircase, game_of, last_turn, with_losing_steps
 from subtangle._testdata.dice import Dice
 from subtangle._testdata.families import FAMILIES
 from subtangle._testdata.generate import build
@@ -47,9 +47,10 @@ _LATE = (
     _Aim(Player.TSOVAK, 7, 62),
     _Aim(Player.NAREK, 34, 40),
     _Aim(Player.TSOVAK, 56, 59),
-    _Aim(Player.TSOVAK, 71, 38),
-    _Aim(Player.NAREK, 94, 59),
+    _Aim(Player.TSOVAK, 70, 40),
 )
+_LATEST = _Aim(Player.NAREK, 94, 62)
+_ROWS_FOR_A_SIDE_STEP = 125  # So a full board has room for 12 on each side of a forced move.
 
 
 def inputs(limits: Limits, side: int) -> Iterator[tuple[str, Maker]]:
@@ -66,13 +67,26 @@ def inputs(limits: Limits, side: int) -> Iterator[tuple[str, Maker]]:
     if (turn := limits.value - 2) < side:
         on_the_edges = Staircase(turn, side - turn, [0, side - turn - 1])
         every_step = Staircase(turn, side - turn - 1, range(side - turn - 1))
-        late[-1:] = (partial(_alone, each, limits, side) for each in (on_the_edges, every_step))
+        late += (partial(_alone, each, limits, side) for each in (on_the_edges, every_step))
+    else:
+        late.append(partial(_two_staircases, limits, side))
     yield from ((f"choice-{side}", make) for make in late)
 
 
 def _aimed(aims: tuple[_Aim, ...], limits: Limits, side: int, dice: Dice) -> list[Game]:
     staircases = [_staircase_for(aim, limits, side, dice) for aim in aims]
     return [game_of(staircase, limits, (side, side), dice) for staircase in staircases]
+
+
+def _two_staircases(limits: Limits, side: int, dice: Dice) -> list[Game]:
+    """A solution that keeps very few moves drops the opponent's too, and so may pass all the rest.
+
+    Here it first meets a short staircase, before and after which the opponent has little choice.
+    """
+    reach = side // _ROWS_FOR_A_SIDE_STEP
+    staircase = _staircase_for(_LATEST, limits, side - reach, dice)
+    game = game_of(staircase, limits, (side - reach, side - reach), dice)
+    return [with_losing_steps(game, staircase.turn - 4, reach)]
 
 
 def _staircase_for(aim: _Aim, limits: Limits, side: int, dice: Dice) -> Staircase:

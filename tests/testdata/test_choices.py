@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from subtangle import generate
 from subtangle._limits import LIMITS
-from subtangle._testdata.choices import Staircase, game_of
+from subtangle._testdata.choices import Staircase, game_of, with_losing_steps
 from subtangle._testdata.dice import Dice
 
 
@@ -36,6 +36,19 @@ def test_exactly_one_move_wins_and_every_winner_is_needed(staircase, down, acros
     assert {len(winning) for _, winning in choices} == {1}
     assert {cells.index(move) for _, [move] in choices} == set(winners)
     assert len(cells) == steps
+
+
+@pytest.mark.parametrize(("turn", "reach"), [(4, 0), (4, 3), (7, 2)])
+def test_added_steps_lose_and_leave_the_rest_of_the_game_alone(turn, reach):
+    game = game_of(Staircase(turn, 6, [1, 4]), LIMITS["hard"], (16, 16), Dice(1))
+    larger = with_losing_steps(game, turn - 4, reach)
+    [(legal, winning)] = choices_in(larger, turn - 4)
+    assert (len(legal), winning) == (2 * reach + 1, [legal[reach]])
+    before, after = (
+        sorted((len(legal), len(winning)) for legal, winning in choices_in(each, turn) if legal)
+        for each in (game, larger)
+    )
+    assert (after, oracle.winner(*larger)) == (before, oracle.winner(*game))
 
 
 def test_with_no_value_left_for_blank_cells_the_steps_on_the_edges_win():

@@ -119,7 +119,8 @@ AMOUNTS = {
     "hard": [
         *((kept, 0) for kept in (3, 10, 30, 100, 200)),
         *((500, turn) for turn in (0, 1, 2, 3, 10, 100, 500)),
-        *(((1500 - turn) // 3, turn) for turn in (600, 800, 1000, 1400)),
+        *(((1500 - turn) // 3, turn) for turn in (600, 843, 1000, 1395)),
+        *((kept, 1395) for kept in (6, 12, 19)),
     ],
 }
 
