@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 import tracemalloc
 
 import numpy as np
@@ -69,6 +70,7 @@ def test_colour_and_encoding_change_nothing(command):
     assert run(NO_COLOR="1") == run(PYTHONIOENCODING="ascii", LC_ALL="C") == plain
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="on Windows, Rich writes no colours to a pipe")
 def test_colours_fall_on_the_moves(command):
     env = PLAIN | {"TERM": "xterm", "FORCE_COLOR": "1"}
     out = command("explain", text=text_of(([1, 22], [[1, 333], [4, 22]])), env=env).out

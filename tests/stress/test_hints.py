@@ -7,7 +7,7 @@ import sys
 from types import SimpleNamespace
 
 import pytest
-from helpers import RIGHT, TOP, linux_only, needs, posix_only, python
+from helpers import RIGHT, TOP, is_wine, linux_only, needs, posix_only, python
 
 from subtangle._stress.diagnosis import Diagnosis
 from subtangle._stress.languages import language_of
@@ -61,11 +61,13 @@ def test_a_crash_under_a_low_hard_limit_on_the_stack(stress_source, smallest, st
     assert ("a stack of only 8 MB" in out, "If a freopen" in out) == hints
 
 
+@pytest.mark.skipif(is_wine, reason="Wine forgets the peak memory of a process that has ended")
 @pytest.mark.parametrize(("name", "hinted"), [("e2.py", False), ("2005E1.py", True)])
 def test_a_source_over_a_limit_hears_only_by_its_name_of_e1(stress_source, tmp_path, name, hinted):
     (tmp_path / "in.txt").write_text("1 1 1 8 8" + " 8" * 8)
     code = f"{PYTHON}\nheld = b'x' * (sequence == ['8']) * (60 << 20)"
     out = stress_source(name, code, "--input=in.txt", "--memory=50").out
+    assert out.startswith("Too much memory")
     assert ("add --limits easy" in out, "PyPy" in out) == (hinted, False)
 
 
