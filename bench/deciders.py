@@ -7,14 +7,14 @@ import numpy as np
 from bench.suites import inputs_of
 from bench.timing import print_table
 from subtangle import analyze, read_games
+from subtangle._limits import LIMITS
 
-SIDES = {"easy": 300, "hard": 1500}
 ZONES_ACROSS = 10
 
 
 def measure(folder, seed):
-    for limits, side in SIDES.items():
-        seen = defaultdict(set)
+    for limits in LIMITS:
+        side, seen = LIMITS[limits].side, defaultdict(set)
         for path in inputs_of(folder, limits, seed):
             for case, game in enumerate(read_games(path)):
                 for position, move in only_winning_moves(analyze(*game)):

@@ -18,14 +18,17 @@ print(json.dumps([
 """
 
 
+def environment_for(kernel):
+    return os.environ | {"SUBTANGLE_KERNEL": KERNELS[kernel]}
+
+
 def solve_times(folder, games, runs, pythons):
     """The least milliseconds, as `times[name of the game][name of the Python, kernel]`."""
     (folder / "games.pickle").write_bytes(pickle.dumps(list(games.values())))
     times = {name: dict.fromkeys(product(pythons, KERNELS), float("inf")) for name in games}
     for _, who, kernel in product(range(PROCESSES), pythons, KERNELS):
         words = [pythons[who], "-c", TIME_SOLVE, str(runs)]
-        settings = os.environ | {"SUBTANGLE_KERNEL": KERNELS[kernel]}
-        printed = subprocess.check_output(words, cwd=folder, env=settings)
+        printed = subprocess.check_output(words, cwd=folder, env=environment_for(kernel))
         for name, ms in zip(games, json.loads(printed), strict=True):
             times[name][who, kernel] = min(times[name][who, kernel], ms)
     return times

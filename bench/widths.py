@@ -1,13 +1,12 @@
 """Whether a cell costs the same at any width of the board."""
 
-import os
 import subprocess
 from functools import partial
 from itertools import product
 
 from bench import inputs
 from bench.timing import lower_quartiles, print_table, ratio
-from bench.versions import KERNELS, solve_times
+from bench.versions import KERNELS, environment_for, solve_times
 from subtangle import write_games
 
 CELLS = inputs.SIDE**2
@@ -55,7 +54,7 @@ def _cliff(ms):
 def _command(folder, runs, pythons):
     def solve_file(python, kernel):
         words = [python, "-m", "subtangle", "narrow.txt"]
-        settings = os.environ | {"SUBTANGLE_KERNEL": KERNELS[kernel]}
+        settings = environment_for(kernel)
         subprocess.run(words, cwd=folder, env=settings, capture_output=True, check=True)
 
     write_games(inputs.narrow_file(), folder / "narrow.txt")

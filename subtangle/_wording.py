@@ -18,5 +18,10 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}" + ("" if count == 1 else "s")
 
 
+def and_more(count: int) -> str:
+    """The end of a list that leaves so many out."""
+    return f" and {count:,} more" if count else ""
+
+
 def cell_name(cell: tuple[int, int], origin: int) -> str:
     return f"({cell[0] + origin}, {cell[1] + origin})"

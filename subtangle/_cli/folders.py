@@ -6,6 +6,7 @@ import stat
 from pathlib import Path
 
 from subtangle._cli.messages import say
+from subtangle._wording import and_more
 
 
 def files_of(path: str) -> tuple[list[str], list[OSError]]:
@@ -15,8 +16,7 @@ def files_of(path: str) -> tuple[list[str], list[OSError]]:
     walk = _Walk()
     walk.visit(Path(path))
     if walk.hidden:
-        more = f" and {len(walk.hidden) - 1:,} more" if len(walk.hidden) > 1 else ""
-        say(f"skipped what is hidden: {walk.hidden[0]}{more}")
+        say(f"skipped what is hidden: {walk.hidden[0]}{and_more(len(walk.hidden) - 1)}")
     if not (walk.files or walk.errors):
         return [], [FileNotFoundError(errno.ENOENT, "the folder holds no .in file", path)]
     return walk.files, walk.errors

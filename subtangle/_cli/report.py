@@ -15,7 +15,7 @@ from subtangle._stress.judge import Verdict
 from subtangle._stress.program import MB, MOST_OUTPUT, Allowance, Outcome
 from subtangle._stress.result import Ending, Finding, Result
 from subtangle._text.games import judge_text
-from subtangle._wording import counted, printable
+from subtangle._wording import and_more, counted, printable
 
 _MOST_NUMBERS_SHOWN = 500
 _MOST_LINES_SHOWN = 20
@@ -33,7 +33,7 @@ def report_rounds(console: Console, result: Result) -> None:
     how = "Interrupted" if result.was_interrupted else "Stopped"
     lines = [f"{how} after passing {rounds}." if result.stopped_by else f"Passed {rounds}."]
     if not result.stopped_by and (left_out := result.request.given[result.rounds_passed :]):
-        more = f" and {len(left_out) - 1:,} more" if len(left_out) > 1 else ""
+        more = and_more(len(left_out) - 1)
         lines.append(f"Not run, because of --rounds: {left_out[0].name}{more}.")
     if result.slowest:
         (outcome, slowest), limit = result.slowest, result.request.allowance.seconds

@@ -15,7 +15,7 @@ from subtangle._show.editorial import Editorial, TableName
 from subtangle._show.names import name_of, tag_of
 from subtangle._show.tables import TableText
 from subtangle._solver.position import Cell, Position, check_position, history, move_batches
-from subtangle._wording import cell_name, counted
+from subtangle._wording import and_more, cell_name, counted
 
 _MOST_LISTED = 6
 _MOST_IN_LINE = 12
@@ -104,7 +104,7 @@ class Explanation:
         if wins:
             cells = ", ".join(map(self._name, first_winning))
             if wins > _MOST_LISTED:
-                cells += f" and {wins - _MOST_LISTED:,} more"
+                cells += and_more(wins - _MOST_LISTED)
             yield choices.append(f" and {counted(wins, 'winning move')}: {cells}.")
             return
         yield choices.append(" and no winning one:")

@@ -159,10 +159,9 @@ def _compile_first_that_fits(
         except CompileError as error:
             if error.is_about_static_size:
                 raise
-            if failures:
+            if failures and not error.remark:
                 error.remark = (
-                    error.remark
-                    or f"These are the errors with {standard[0]}, the fewest of any standard."
+                    f"These are the errors with {standard[0]}, the fewest of any standard."
                 )
             failures.append(error)
     # An old compiler lacks the newer standards. It then names the flag, and never reads the source.
