@@ -102,9 +102,9 @@ def random(dice: Dice, budget: Budget) -> Game:
 
 
 def largest(dice: Dice, budget: Budget) -> Game:
-    """The longest chain on the largest board, with no shortcut."""
+    """The longest chain on the largest board, among as many other values as there can be."""
     budget = budget._replace(full=True)
-    draft = Draft(dice, budget, budget.shape(dice))
+    draft = Draft(dice, budget, budget.shape(dice), may_have_decoys=False)
     return draft.to_game(draft.random_values())
 
 

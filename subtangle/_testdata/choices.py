@@ -11,7 +11,7 @@ and each such stretch holds exactly one winning step. The next turn's value refu
     . . s . . . . .
     . W . . . x . .
 
-So one game can ask for several steps, and for one step at many ranks among the legal moves.
+So one game can ask for several steps, and for one step at several ranks among the legal moves.
 """
 
 from collections.abc import Iterator, Sequence
@@ -82,7 +82,7 @@ def game_of(staircase: Staircase, limits: Limits, shape: tuple[int, int], dice: 
     matrix, forced = np.full(shape, blank, np.int32), range(turn - 1)
     matrix[forced, forced] = values[: len(forced)]
     matrix[rows, columns] = values[turn]
-    for first, last in _stretches(dice, staircase) if turn else []:
+    for first, last in _stretches(staircase) if turn else []:
         matrix[rows[first] - 1, columns[last] - 1] = values[turn - 1]
     if has_losers:
         matrix[_replies(staircase, rows, columns, shape)] = values[-1]
@@ -113,20 +113,16 @@ def _places(dice: Dice, room: int, count: int) -> NDArray[np.intp]:
     return np.arange(count) + spare_before
 
 
-def _stretches(dice: Dice, staircase: Staircase) -> Iterator[tuple[int, int]]:
+def _stretches(staircase: Staircase) -> Iterator[tuple[int, int]]:
     """The first and the last step of each. None lies inside another, so all must be tried."""
     _, steps, winners, _ = staircase
     fences = [-1, *winners, steps]
     for before, winner, after in zip(fences, fences[1:], fences[2:], strict=False):
         low, high = before + 1, after - 1
-        # Besides the longest stretch, so many end early, and as many begin late. They are few,
-        # because a solution that drops moves may drop the opponent's too.
-        count = min(isqrt(steps), (winner - low) // 2, (high - winner) // 2)
-        early_ends = sorted(dice.sample(range(winner, high - count), count))
-        late_starts = sorted(dice.sample(range(low + count + 1, winner + 1), count))
-        firsts = [*range(low, low + count + 1), *late_starts]
-        lasts = [*early_ends, *range(high - count, high + 1)]
-        yield from zip(firsts, lasts, strict=True)
+        # A stretch slides down a step at a time, so the winner has another rank in each. They are
+        # few, to stay long, and because a solution that drops moves may drop the opponent's too.
+        slides = min(isqrt(steps), winner - low, high - winner)
+        yield from ((low + slide, high - slides + slide) for slide in range(slides + 1))
 
 
 def _replies(

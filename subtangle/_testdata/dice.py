@@ -40,6 +40,14 @@ class Dice:
             moved[at], moved[other] = moved.get(other, other), moved.get(at, at)
         return [items[moved[at]] for at in range(count)]
 
+    def shuffled(self, count: int) -> NDArray[np.int32]:
+        """An array of the numbers from 0 to `count` - 1, in random order."""
+        # Each number is the low half of its random key, so no keys tie and any sort gives the same.
+        keys = np.frombuffer(self._bytes(4 * count), "<u4").astype(np.uint64) << np.uint64(32)
+        keys |= np.arange(count, dtype=np.uint64)
+        keys.sort()
+        return keys.astype(np.int32)
+
     def below(self, bound: int | NDArray[np.int32], shape: tuple[int, ...]) -> NDArray[np.int32]:
         """An array of numbers that are at least 0 and less than `bound`."""
         scaled = np.frombuffer(self._bytes(4 * math.prod(shape)), "<u4").astype(np.int64)

@@ -20,7 +20,12 @@ class Draft:
     """
 
     def __init__(
-        self, dice: Dice, budget: Budget, shape: tuple[int, int], spoiled_moves: int = 0
+        self,
+        dice: Dice,
+        budget: Budget,
+        shape: tuple[int, int],
+        spoiled_moves: int = 0,
+        may_have_decoys: bool = True,
     ) -> None:
         self.dice, self.budget = dice, budget
         self.top_value = budget.limits.top_value(*shape)
@@ -39,7 +44,7 @@ class Draft:
         rows, columns = (self._places(size, moves) for size in shape)
         self.chain = list(zip(rows, columns, strict=True))
         self.turns = np.full(shape, BLANK, np.int32)
-        if eighths := dice.choice([0, 1, 4, 8]):
+        if may_have_decoys and (eighths := dice.choice([0, 1, 4, 8])):
             self._scatter_decoys(rows, columns, eighths)
         self.turns[rows, columns] = range(moves)
 
@@ -102,5 +107,7 @@ class Draft:
             fillers = sequence[self.distinct - 1 : self.distinct]
         if not self.budget.full and self.dice.one_in(2):
             fillers = fillers[:1]
-        blanks = fillers[self.dice.below(len(fillers), self.turns.shape)]
+        # No filler comes twice before each has come once, so that the values are as many as can be.
+        order = self.dice.shuffled(self.turns.size).reshape(self.turns.shape)
+        blanks = fillers[order % len(fillers)]
         return Game(sequence, np.where(self.turns == BLANK, blanks, sequence[self.turns]))

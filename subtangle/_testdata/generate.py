@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import operator
+from collections.abc import Sequence
 from typing import SupportsIndex
 
 from subtangle._game import Game
@@ -67,13 +68,13 @@ def build(
     cases: int,
     side: int,
     full: bool = False,
-    winner: Player | None = None,
+    winners: Sequence[Player] = (),
 ) -> list[Game]:
-    """With `full`, each game is as large as its share allows."""
-    players = [winner] * cases if winner else dice.sample(list(Player), 2) * cases
+    """With `full`, each game is as large as its share allows. `winners` has one for each case."""
+    winners = winners or dice.sample((dice.sample(list(Player), 2) * cases)[:cases], cases)
     length, cells = limits.total_length, limits.total_cells
     games: list[Game] = []
-    for wanted in dice.sample(players[:cases], cases):
+    for wanted in winners:
         left = cases - len(games)
         if family.first_takes_most and not games:
             share = length - (left - 1), cells - (left - 1)

@@ -1,6 +1,6 @@
 """The inputs that `suite` writes and `stress` runs, roughly the smallest first."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import count, cycle
 from typing import NamedTuple
@@ -8,10 +8,25 @@ from typing import NamedTuple
 from subtangle._game import Game
 from subtangle._limits import Limits
 from subtangle._player import Player
-from subtangle._testdata import colliding, crowded, fixed, leftovers, staircases
+from subtangle._testdata import (
+    antidiagonals,
+    colliding,
+    fixed,
+    layout,
+    leftovers,
+    oblong,
+    staircases,
+)
 from subtangle._testdata.budget import Budget
 from subtangle._testdata.dice import Dice
-from subtangle._testdata.families import FAMILIES, MIX, Family
+from subtangle._testdata.families import (
+    FAMILIES,
+    MIX,
+    SLOW_TO_SEARCH,
+    SLOW_WITH_FEW_VALUES,
+    SLOW_WITHOUT_THE_CUT,
+    Family,
+)
 from subtangle._testdata.generate import build
 
 
@@ -53,17 +68,15 @@ def seeded_batches(
 
 class _Plan:
     def __init__(self, limits: Limits, seed: object, side: int) -> None:
-        self._limits, self._seed, self._side = limits, seed, side
+        self._limits, self._side = limits, side
         self._seeds = ((seed, number) for number in count())
         self._winners = cycle(Player)  # for inputs of one case
 
     def mixes(self) -> Iterator[Batch]:
-        """Two at each small size."""
-        for sides in ((3, 4, 5, 6, 8), (12, 20, 40)):
-            for side in sorted({min(side, self._side) for side in sides}) * 2:
-                yield self._batch("mix", side, full=False, family=MIX)
-            if max(sides) >= self._side:
-                break
+        """Most mistakes of logic show at a side of 4 or 5, so those come twice."""
+        sides = (3, 4, 4, 5, 5, 6, 8, 12, 20, 40)
+        for side in [*(side for side in sides if side < self._side), self._side][: len(sides)]:
+            yield self._seeded(f"mix-{side}", partial(self._mix, side))
 
     def medium(self) -> Iterator[Batch]:
         """Boards just past 2^8 or 2^16 cells or 2^8 turns, so that such a failure starts small."""
@@ -103,32 +116,46 @@ class _Plan:
         yield from reversed(list(_packed("stale-values", runs, limits, side)))
 
     def choices(self) -> Iterator[Batch]:
-        def games(number: int, make: staircases.Maker) -> list[Game]:
-            return make(Dice((self._seed, "choice", number)))
-
-        for number, (name, make) in enumerate(staircases.inputs(self._limits, self._side)):
-            yield Batch(name, partial(games, number, make))
+        if self._side >= staircases.LEAST_SIDE:
+            yield self._batch("choice", 100, cases=40, full=False)
+            for name, make in staircases.inputs(self._limits, self._side):
+                yield self._seeded(name, make)
 
     def slow(self) -> Iterator[Batch]:
         side = self._side
         budget = Budget(self._limits, side, side, side * side, Player.TSOVAK, full=True)
-        if crowded.fits(budget):
-            for name, layout in (crowded.SEARCHES | crowded.REPEATS).items():
-                yield self._batch(name, side, 1, family=Family(partial(crowded.crowded, layout)))
+        if layout.fits(budget):
+            # A search with no memo takes for ever on this board, and two of them fit E1's limits.
+            yield self._batch("forks", 200, 2, family=_family_of(antidiagonals.forks))
+            layouts = SLOW_TO_SEARCH + SLOW_WITHOUT_THE_CUT
+            if self._limits.value < side:  # With so few turns, the forks are not the worst case.
+                layouts = SLOW_WITH_FEW_VALUES + layouts
+            for (name, painter), winner in zip(layouts, cycle(Player)):
+                yield self._batch(name, side, 1, winners=[winner], family=_family_of(painter))
         if colliding.fits(budget):
             for buckets in colliding.BUCKET_COUNTS:
                 family = Family(partial(colliding.colliding, buckets))
                 yield self._batch(f"colliding-mod-{buckets}", side, 1, family=family)
 
     def large(self) -> Iterator[Batch]:
-        # The first two are smaller to keep a suite under 220 MB.
+        limits, side = self._limits, self._side
+        if side >= oblong.LEAST_SIDE:
+            yield self._seeded(f"oblong-{side}", lambda dice: oblong.twins(dice, limits, side))
+        # Their values are long, so these three are smaller, to keep a suite under 240 MB.
+        yield self._batch("random", 750, cases=1)
         yield self._batch("dense", 1000, cases=1)
         yield self._batch("near-miss", 1030, cases=1)
-        yield self._batch("random", self._side, cases=1)
-        yield self._batch("extreme", self._side, cases=1)
+        yield self._batch("extreme", side, cases=1)
         # The longest sequence leaves no room for a second case, and Narek wins a chain that long.
-        yield self._batch("largest", self._side, 1, winner=Player.NAREK)
-        yield self._batch("largest", self._side, 2, winner=Player.TSOVAK)
+        yield self._batch("largest", side, 1, winners=[Player.NAREK])
+        # The second board holds every value but the one that is asked for, so a solution that
+        # takes any other value for that one gives Tsovak a move.
+        yield self._batch("largest", side, 2, winners=[Player.TSOVAK, Player.NAREK])
+
+    def _mix(self, side: int, dice: Dice) -> list[Game]:
+        """As many games as one input has room for."""
+        pairs = (build(dice, self._limits, MIX, 2, side) for _ in count())
+        return next(_packed("mix", pairs, self._limits, side)).games()
 
     def _batch(
         self,
@@ -136,7 +163,7 @@ class _Plan:
         side: int,
         cases: int | None = None,
         full: bool = True,
-        winner: Player | None = None,
+        winners: Sequence[Player] = (),
         family: Family | None = None,
     ) -> Batch:
         """By default, of the family called `name`, with as many cases as fit at that side."""
@@ -145,11 +172,18 @@ class _Plan:
         limits, side = self._limits, min(side, self._side)
         cases = cases or max(1, min(limits.total_length // side, limits.total_cells // side**2))
         if cases == 1:
-            winner = winner or next(self._winners)
-        seed = next(self._seeds)
-        return Batch(
-            f"{name}-{side}", lambda: build(Dice(seed), limits, family, cases, side, full, winner)
+            winners = winners or [next(self._winners)]
+        return self._seeded(
+            f"{name}-{side}", lambda dice: build(dice, limits, family, cases, side, full, winners)
         )
+
+    def _seeded(self, name: str, make: Callable[[Dice], list[Game]]) -> Batch:
+        seed = next(self._seeds)
+        return Batch(name, lambda: make(Dice(seed)))
+
+
+def _family_of(painter: layout.Layout) -> Family:
+    return Family(partial(layout.laid_out, painter))
 
 
 def _packed(name: str, runs: Iterable[list[Game]], limits: Limits, side: int) -> Iterator[Batch]:

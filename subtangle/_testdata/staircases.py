@@ -1,4 +1,4 @@
-"""The inputs of a suite against a solution that keeps only a third of a long staircase.
+"""The inputs of a suite against a solution that tries only a third of a long staircase's steps.
 
 Most of their games need a few steps at each end of the staircase, and one just off its middle. A
 solution that keeps any run of up to half of the steps, or scattered ones, or some from each end,
@@ -18,88 +18,100 @@ from subtangle._limits import Limits
 from subtangle._player import Player, player_of
 from subtangle._testdata.choices import Staircase, game_of, last_turn, with_losing_steps
 from subtangle._testdata.dice import Dice
-from subtangle._testdata.families import FAMILIES
-from subtangle._testdata.generate import build
 
 Maker = Callable[[Dice], list[Game]]
 
-_LEAST_SIDE = 12  # The mixes have enough smaller games.
-_MIDDLE_SIDE, _MIDDLE_CASES = 100, 40
-_LEEWAY = 1  # The seed moves the aimed step down by up to so many percent.
+LEAST_SIDE = 12  # The mixes have enough smaller games.
+
+# A solution may spend half of the steps on both ends and the middle, or mostly on one end. It then
+# keeps the steps from 42% to 58% of the way down, or those up to 38%. These lie between the two.
+_ABOVE_MIDDLE, _BELOW_MIDDLE = 2 / 5, 3 / 5
+_LEEWAY = 1 / 100  # The seed moves such a step down by so much, so that another seed tries others.
+# To keep so many at each end by luck, with a third of the steps, is a chance of one in 3^12.
+_AT_EACH_END = 6
+# On a short staircase each end gets no more than this share, or the rest would be too short.
+_SHARE_OF_AN_END = 1 / 16
 
 
 class _Aim(NamedTuple):
     """A staircase that is as long as its turn allows."""
 
     mover: Player
-    turn: int  # in percent of the board's side, if there are enough values for so many turns
-    winner: int | None  # the step that wins besides those at the ends, in percent of the way down
+    room: float  # the share of the largest side that is left on its turn, if the values last
+    winner: float | None  # how far down the step lies that wins besides those at the ends
 
 
-# These share one input. The opening can have only one winning step, so it gets two games.
+# A solution may be exact for its first turns. A fifteenth of the side is 100 of them, and costs the
+# staircase little.
+_AFTER_THE_FIRST_TURNS = 14 / 15
+# These share one input. The opening can have only one winning step, so it gets two games. With no
+# winner between them, each end is the only one among nearly all of the steps.
 _EARLY = (
-    _Aim(Player.TSOVAK, 0, 0),
-    _Aim(Player.TSOVAK, 0, 62),
-    _Aim(Player.NAREK, 2, None),
-    _Aim(Player.TSOVAK, 12, None),
+    _Aim(Player.TSOVAK, 1, 0),
+    _Aim(Player.TSOVAK, 1, _BELOW_MIDDLE),
+    _Aim(Player.NAREK, _AFTER_THE_FIRST_TURNS, None),
+    _Aim(Player.TSOVAK, _AFTER_THE_FIRST_TURNS, None),
 )
+# Each has two thirds of the room of the one before. So a solution that starts just too late for one
+# game, and keeps a third of the steps from there on, keeps half of them in the next.
 _LATE = (
-    _Aim(Player.TSOVAK, 7, 62),
-    _Aim(Player.NAREK, 34, 40),
-    _Aim(Player.TSOVAK, 56, 59),
-    _Aim(Player.TSOVAK, 70, 40),
+    _Aim(Player.TSOVAK, _AFTER_THE_FIRST_TURNS, _BELOW_MIDDLE),
+    _Aim(Player.NAREK, 2 / 3, _ABOVE_MIDDLE),
+    _Aim(Player.TSOVAK, (2 / 3) ** 2, _BELOW_MIDDLE),
+    _Aim(Player.TSOVAK, (2 / 3) ** 3, _ABOVE_MIDDLE),
 )
-_LATEST = _Aim(Player.NAREK, 94, 62)
-_ROWS_FOR_A_SIDE_STEP = 125  # So a full board has room for 12 on each side of a forced move.
+# A suite has no room to go on in that way, so one more game stands for the last 100 turns.
+_LATEST = _Aim(Player.NAREK, 1 / 15, _BELOW_MIDDLE)
 
 
 def inputs(limits: Limits, side: int) -> Iterator[tuple[str, Maker]]:
     """Each with its name, the smallest first."""
-    if side < _LEAST_SIDE:
-        return
-    middle, family = min(side, _MIDDLE_SIDE), FAMILIES["choice"]
-    yield f"choice-{middle}", lambda dice: build(dice, limits, family, _MIDDLE_CASES, middle)
     shared = min(side, isqrt(limits.total_cells // len(_EARLY)))
-    yield f"choice-{shared}", partial(_aimed, _EARLY, limits, shared)
-    late: list[Maker] = [partial(_aimed, (aim,), limits, side) for aim in _LATE]
-    # With few values no turn is very late, and the last that can matter has no value left for
-    # blank cells. A step then wins only on the board's edge, unless there are no replies at all.
-    if (turn := limits.value - 2) < side:
-        on_the_edges = Staircase(turn, side - turn, [0, side - turn - 1])
-        every_step = Staircase(turn, side - turn - 1, range(side - turn - 1))
-        late += (partial(_alone, each, limits, side) for each in (on_the_edges, every_step))
-    else:
-        late.append(partial(_two_staircases, limits, side))
-    yield from ((f"choice-{side}", make) for make in late)
+    yield f"choice-{shared}", partial(_aimed, _EARLY, limits, side, shared)
+    name = f"choice-{side}"
+    if limits.value > side:
+        yield from ((name, partial(_aimed, (aim,), limits, side, side)) for aim in _LATE)
+        yield name, partial(_two_staircases, limits, side)
+    else:  # The values run out before any turn is late, so one game for each player is enough.
+        yield from ((name, partial(_aimed, (aim,), limits, side, side)) for aim in _LATE[:2])
+        yield name, partial(_on_the_edges, limits, side)
 
 
-def _aimed(aims: tuple[_Aim, ...], limits: Limits, side: int, dice: Dice) -> list[Game]:
-    staircases = [_staircase_for(aim, limits, side, dice) for aim in aims]
+def _aimed(
+    aims: tuple[_Aim, ...], limits: Limits, largest: int, side: int, dice: Dice
+) -> list[Game]:
+    staircases = [_staircase_for(aim, limits, largest, side, dice) for aim in aims]
     return [game_of(staircase, limits, (side, side), dice) for staircase in staircases]
 
 
 def _two_staircases(limits: Limits, side: int, dice: Dice) -> list[Game]:
     """A solution that keeps very few moves drops the opponent's too, and so may pass all the rest.
 
-    Here it first meets a short staircase, before and after which the opponent has little choice.
+    It may then keep only as many as there are winners at both ends. So here it first meets a short
+    staircase, with that many losing steps on each side, where the opponent has had no choice.
     """
-    reach = side // _ROWS_FOR_A_SIDE_STEP
-    staircase = _staircase_for(_LATEST, limits, side - reach, dice)
+    reach = min(2 * _AT_EACH_END, int(side * _SHARE_OF_AN_END))
+    staircase = _staircase_for(_LATEST, limits, side, side - reach, dice)
     game = game_of(staircase, limits, (side - reach, side - reach), dice)
+    # A forced move must follow the short staircase, so that comes two of the mover's turns earlier.
     return [with_losing_steps(game, staircase.turn - 4, reach)]
 
 
-def _staircase_for(aim: _Aim, limits: Limits, side: int, dice: Dice) -> Staircase:
-    turns = range(1 if aim.turn else 0, last_turn(limits, (side, side)) + 1)
-    own_turns = (turn for turn in turns if player_of(turn) == aim.mover)
-    turn = min(own_turns, key=lambda turn: abs(100 * turn - side * aim.turn))
+def _on_the_edges(limits: Limits, side: int, dice: Dice) -> list[Game]:
+    """The last turn that can matter leaves no value for blank cells, so a winner is on the edge."""
+    turn = limits.value - 2
+    staircase = Staircase(turn, side - turn, [0, side - turn - 1])
+    return [game_of(staircase, limits, (side, side), dice)]
+
+
+def _staircase_for(aim: _Aim, limits: Limits, largest: int, side: int, dice: Dice) -> Staircase:
+    """For a board of that `side`, in a suite whose `largest` board decides what a late turn is."""
+    turns = range(last_turn(limits, (side, side)) + 1)
+    own_turns = [turn for turn in turns if player_of(turn) == aim.mover]
+    turn = next((turn for turn in own_turns if largest - turn <= aim.room * largest), own_turns[-1])
     steps = side - turn - 1
-    at_each_end = min(dice.between(6, 10), 1 + steps // 16) if turn else 0
+    at_each_end = min(_AT_EACH_END, 1 + int(steps * _SHARE_OF_AN_END)) if turn else 0
     winners = {*range(at_each_end), *range(steps - at_each_end, steps)}
     if aim.winner is not None:
-        winners.add(dice.between(aim.winner * steps, (aim.winner + _LEEWAY) * steps) // 100)
+        winners.add(int(aim.winner * steps) + dice.between(0, int(_LEEWAY * steps)))
     return Staircase(turn, steps, sorted(winners))
-
-
-def _alone(staircase: Staircase, limits: Limits, side: int, dice: Dice) -> list[Game]:
-    return [game_of(staircase, limits, (side, side), dice)]

@@ -57,7 +57,7 @@ def test_the_bytes_for_a_seed():
     games = [
         g for f in (None, *FAMILIES) for g in generate(seed=7, family=f, cases=20, max_size=30)
     ]
-    assert hashlib.sha256(text_of(*games)).hexdigest()[:16] == "66c2585b2435b1b5"
+    assert hashlib.sha256(text_of(*games)).hexdigest()[:16] == "28ad961b5d8327c1"
 
 
 @pytest.mark.parametrize(
@@ -113,7 +113,7 @@ def test_a_suite_in_the_oj_layout(hard_suite):
     files = sorted(hard_suite.iterdir())
     assert [path.suffix for path in files] == [".in", ".out"] * (len(files) // 2)
     assert len(files) <= 160
-    assert sum(path.stat().st_size for path in files) <= 220 * 10**6
+    assert sum(path.stat().st_size for path in files) <= 240 * 10**6
     assert files[0].read_bytes() == SAMPLE_TEXT
     for path in files[::2]:
         validate(path)

@@ -3,7 +3,7 @@
 import hashlib
 import io
 from collections import Counter
-from functools import partial
+from itertools import product
 
 import numpy as np
 import oracle
@@ -13,10 +13,10 @@ from helpers import RIGHT, swept, text_of
 from subtangle import solve, validate
 from subtangle._limits import LIMITS
 from subtangle._stress.request import Request
-from subtangle._testdata import colliding, crowded
+from subtangle._testdata import antidiagonals, colliding, layout
+from subtangle._testdata.budget import Budget
 from subtangle._testdata.dice import Dice
-from subtangle._testdata.families import Family
-from subtangle._testdata.generate import build
+from subtangle._testdata.families import SLOW_TO_SEARCH, SLOW_WITH_FEW_VALUES, SLOW_WITHOUT_THE_CUT
 from subtangle._testdata.plan import fixed_batches, seeded_batches
 from subtangle._testdata.suite import suite_batches
 
@@ -72,13 +72,28 @@ def test_the_large_easy_games_are_balanced(seed):
     assert 0.3 <= winners.count("T") / len(winners) <= 0.7
 
 
-@pytest.mark.parametrize("layout", crowded.SEARCHES | crowded.REPEATS)
-@pytest.mark.parametrize("winner", "TN")
-def test_a_crowded_game_has_the_winner_that_was_asked_for(layout, winner):
-    family = Family(partial(crowded.crowded, (crowded.SEARCHES | crowded.REPEATS)[layout]))
-    for side in range(crowded.LEAST_SIDE, 16):
-        [game] = build(Dice(side), LIMITS["easy"], family, 1, side, True, winner)
-        assert oracle.winner(*game) == winner
+LAYOUTS = [*SLOW_TO_SEARCH, *SLOW_WITHOUT_THE_CUT, ("forks", antidiagonals.forks)]
+
+
+@pytest.mark.parametrize(("name", "painter"), LAYOUTS + SLOW_WITH_FEW_VALUES)
+@pytest.mark.parametrize("limits", LIMITS)
+def test_a_layout_has_the_winner_that_was_asked_for(name, painter, limits):
+    for side, winner in product(range(layout.LEAST_SIDE, 16), "TN"):
+        for cells in (side * layout.LEAST_SIDE, side * side):
+            budget = Budget(LIMITS[limits], side, side, cells, winner, full=True)
+            game = layout.laid_out(painter, Dice(side), budget)
+            validate(io.BytesIO(text_of(game)), limits=limits)
+            assert oracle.winner(*game) == winner
+
+
+@pytest.mark.parametrize("limits", LIMITS)
+def test_the_limits_on_a_whole_input_are_reached(limits):
+    [many], [_, largest] = (games_named(name, limits, 1) for name in ("many", "largest"))
+    assert len(many) == LIMITS[limits].cases
+    assert {solve(*game) for game in many} == {solve(*game) for game in largest} == {"T", "N"}
+    assert sum(matrix.size for _, matrix in largest) > 0.99 * LIMITS[limits].total_cells
+    [wanted], matrix = largest[1]
+    assert {*matrix.flat} == {*range(1, LIMITS[limits].top_value(*matrix.shape) + 1)} - {wanted}
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -1,0 +1,93 @@
+"""Layouts against a solution that keeps only the staircase of each value.
+
+A staircase is the cells of a value that have no other copy below or right of them. The longest are
+antidiagonals, on which row + column is the same. Role k is the k-th move of the game.
+"""
+
+import numpy as np
+
+from subtangle._testdata.dice import Dice
+from subtangle._testdata.layout import EMPTY, Board
+
+
+def side_by_side(dice: Dice, board: Board, roles: int) -> range:
+    """For a test of each step against each winning step of the next turn.
+
+    The turns lie on the longest antidiagonals, one after another. A reply would have to be two
+    further on, so every step wins, and no test finds a reply and stops early.
+    """
+    rows, columns = (np.arange(size, dtype=np.int32) for size in board.shape)
+    last = sum(board.shape) - 2
+    turns = min(roles, last + 1)
+    role = np.add.outer(rows, columns) + 1 - (last + 1 - turns) // 2
+    np.copyto(board, role, where=(role > 0) & (role <= turns))
+    return range(1, turns + 1)
+
+
+def own_replies_wide(dice: Dice, board: Board, roles: int) -> range:
+    """For a solution that forgets some winning steps: as many lines of play as fit side by side."""
+    return _own_replies(board, roles, first=min(board.shape) - 2, choices=1)
+
+
+def own_replies_deep(dice: Dice, board: Board, roles: int) -> range:
+    """For a search with a memo: the lines together have as many moves as they can.
+
+    With s openings on a side of n, the lines are n - 3s/4 moves long on average. So they have the
+    most moves at s = 2n/3, unless the sequence ends before they reach the edge.
+    """
+    side = min(board.shape)
+    return _own_replies(board, roles, first=side - min(roles, side // 3), choices=1)
+
+
+def forks(dice: Dice, board: Board, roles: int) -> range:
+    """For a search with no memo, in any order: the loser has a choice on each of his turns.
+
+    His turns share three quarters of the antidiagonals, since the last ones are short.
+    """
+    choices = max(2, 3 * min(board.shape) // roles)
+    return _own_replies(board, roles, first=choices - 1, choices=choices)
+
+
+def _own_replies(board: Board, roles: int, first: int, choices: int) -> range:
+    """The first mover loses, as each of his moves has a reply of its own, one step down and right.
+
+    . . 1 . . .     His openings lie on antidiagonal `first`, here 2. After each reply he has
+    . 1 . 2 . .     so many `choices`, here one. A search has to try every one of his moves,
+    1 . 2 . 3 .     and every reply is needed.
+    . 2 . 3 . 4
+    . . 3 . 4 .
+    . . . 4 . .
+    """
+    last_row, last_column = (size - 2 for size in board.shape)  # with room for a reply
+    sums = range(first, last_row + last_column + 1, choices + 3)[: roles // 2]
+    for number, total in enumerate(sums):
+        rows = np.arange(max(0, total - last_column), min(total, last_row) + 1)
+        board[rows, total - rows] = 2 * number + 1
+        board[rows + 1, total - rows + 1] = 2 * number + 2
+    return range(1, 2 * len(sums) + 1)
+
+
+def winners_last(dice: Dice, board: Board, roles: int) -> list[int]:
+    """For a search with no memo when values are scarce: both players try every move on each turn.
+
+    . 1 1 . . . .     A turn has a triangle of moves and one on the last row. Only that one
+    . 1 . . . . .     wins, and a search from the top comes to it last. Every empty cell is a
+    . . . . 2 2 .     move of the last turn, so that no value is wasted.
+    . . . . 2 . .
+    1 . . 2 . . .
+    """
+    turns = min(roles, (min(board.shape) - 1) // 2)
+    steps = (min(board.shape) - 1) // turns - 1
+    rows, columns = np.nonzero(np.tri(steps)[::-1])
+    for turn in range(turns):
+        left = turn * (steps + 1)
+        board[turn * steps + rows, left + 1 + columns] = turn + 1
+        board[-1, left] = turn + 1
+    return [*range(1, turns + 1), EMPTY]
+
+
+def winners_last_but_no_opening(dice: Dice, board: Board, roles: int) -> list[int]:
+    """The same for the other player. A forced move would do that too, but it would cost a turn."""
+    sequence = winners_last(dice, board, roles)
+    board[-1, 0] = EMPTY
+    return sequence
