@@ -1,31 +1,57 @@
-"""Whether the suite rejects, at every seed, the solutions that try only some of the moves."""
+"""Whether the suite of every seed reaches each worst case, and rejects the catalogue by design."""
 
 import shutil
 import sys
 from collections import Counter
 
-from bench.suites import inputs_of
+from bench.suites import first_failure, inputs_built_for_a_purpose
 from bench.timing import print_table
-from tests.wrong.catalogue import AMOUNTS, can_be_lucky, compile_solutions, pruning_names, survivors
+from subtangle._limits import LIMITS
+from subtangle._testdata.suite import suite_batches
+from tests.wrong.catalogue import (
+    CAN_BE_LUCKY,
+    CATALOGUE,
+    compile_solutions,
+    pruning_names,
+    survivors,
+)
+from tests.wrong.extremes import QUANTITIES, reached_by, written
 
 SEEDS = 20
 
 
-def measure(folder, first_seed):
+def measure_extremes(first_seed):
+    rows, short = {name: {"quantity": name} for name in QUANTITIES}, []
+    for limits, bounds in LIMITS.items():
+        seeds = range(first_seed, first_seed + SEEDS)
+        reached = [reached_by(suite_batches(bounds, seed)) for seed in seeds]
+        for name, quantity in QUANTITIES.items():
+            least, worst = min(each[name].least for each in reached), getattr(quantity, limits)
+            rows[name] |= {limits: written(least, worst), f"{limits} worst": written(worst, worst)}
+            if 2 * least < worst:
+                short.append(f"{name} ({limits})")
+    print_table(f"The least of each quantity, at {SEEDS} seeds from {first_seed}", [*rows.values()])
+    if short:
+        sys.exit(f"not within 2× of the worst case: {', '.join(short)}")
+
+
+def measure_luck(folder, first_seed):
     program, rows, missed = compile_solutions(folder), [], []
-    for limits in AMOUNTS:
-        names, escapes = pruning_names(limits), Counter()
+    for limits in LIMITS:
+        names, mistakes = pruning_names(limits), list(CATALOGUE) if limits == "hard" else []
+        escapes = Counter()
         for seed in range(first_seed, first_seed + SEEDS):
-            inputs = inputs_of(folder, limits, seed)
+            inputs = inputs_built_for_a_purpose(folder, limits, seed)
             escapes.update(survivors(program, names, inputs))
+            escapes.update(name for name in mistakes if not first_failure([program, name], inputs))
             shutil.rmtree(inputs[0].parent)  # All of them would take 4 GB.
-        always = len(names) - len(escapes)
+        always = len(names) + len(mistakes) - len(escapes)
         rows.append({"limits": limits, "solutions": "all others", "how many": always, "passes": 0})
         rows += [
             {"limits": limits, "solutions": name, "how many": 1, "passes": count}
             for name, count in escapes.most_common()
         ]
-        missed += [name for name in escapes if not can_be_lucky(name)]
-    print_table(f"Solutions that try only some moves, at {SEEDS} seeds from {first_seed}", rows)
+        missed += [name for name in escapes if name not in CAN_BE_LUCKY]
+    print_table(f"The catalogue without the random inputs, {SEEDS} seeds from {first_seed}", rows)
     if missed:
         sys.exit(f"not always rejected: {', '.join(missed)}")

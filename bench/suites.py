@@ -4,6 +4,7 @@ import resource
 import subprocess
 
 from bench.commands import OURS
+from tests.wrong.catalogue import is_built_for_a_purpose
 
 
 def inputs_of(folder, limits, seed):
@@ -12,6 +13,11 @@ def inputs_of(folder, limits, seed):
         arguments = ["suite", suite, f"--limits={limits}", f"--seed={seed}"]
         subprocess.run([*OURS, *arguments], check=True, capture_output=True)
     return sorted(suite.glob("*.in"))
+
+
+def inputs_built_for_a_purpose(folder, limits, seed):
+    inputs = inputs_of(folder, limits, seed)
+    return [path for path in inputs if is_built_for_a_purpose(path.stem.partition("-")[2])]
 
 
 def passes(command, path, seconds=60):

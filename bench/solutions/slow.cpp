@@ -38,15 +38,34 @@ static std::vector<std::vector<Cell>*> lists_by_turn() {
   return lists;
 }
 
+// Of each turn's cells, those with no other below or right of them, from the top.
+static std::vector<std::vector<Cell>*> staircases_by_turn() {
+  auto lists = lists_by_turn();
+  for (auto* list : lists) {
+    std::vector<Cell> steps;
+    for (Cell cell : *list) {
+      while (!steps.empty() && steps.back().c <= cell.c) steps.pop_back();
+      steps.push_back(cell);
+    }
+    *list = steps;
+  }
+  return lists;
+}
+
+static std::vector<std::vector<Cell>*> moves_by_turn() {
+  return method.find("stairs") == 0 ? staircases_by_turn() : lists_by_turn();
+}
+
 // A memoised search. After the cut a cell belongs to one turn, so the memo is by cell.
 // `any_move(k, last, wins)` tries the moves of turn k in some order.
 template <class Order>
 static bool search(Order any_move) {
   std::vector<signed char> known(n * m, -1);
+  const bool forgets = method.find("no-memo") != method.npos;
   auto mover_wins = [&](auto& self, size_t k, Cell last) -> bool {
     return k < a.size() && any_move(k, last, [&](Cell move) {
       signed char& wins = known[move.r * m + move.c];
-      if (wins < 0) wins = !self(self, k + 1, move);
+      if (wins < 0 || forgets) wins = !self(self, k + 1, move);
       return wins;
     });
   };
@@ -54,7 +73,7 @@ static bool search(Order any_move) {
 }
 
 static bool by_lists() {
-  auto lists = lists_by_turn();
+  auto lists = moves_by_turn();
   for (auto* list : lists) {
     if (method.find("columns") != method.npos)
       std::stable_sort(list->begin(), list->end(), [](Cell x, Cell y) { return x.c < y.c; });
@@ -81,7 +100,7 @@ static bool by_rectangle(bool backward) {
 }
 
 static bool by_pairs() {
-  auto lists = lists_by_turn();
+  auto lists = moves_by_turn();
   std::vector<Cell> replies;
   for (int k = a.size(); k--;) {
     std::vector<Cell> winning;
@@ -149,9 +168,9 @@ static bool first_player_wins() {
   if (method == "frontier-uncut") return by_frontier();
   if (method == "bitsets-uncut") return by_bitsets();
   cut_at_first_repeat();
-  if (method.find("list") == 0) return by_lists();
+  if (method.find("pairs") != method.npos) return by_pairs();
+  if (method.find("list") == 0 || method.find("stairs") == 0) return by_lists();
   if (method.find("rectangle") == 0) return by_rectangle(method == "rectangle-backward");
-  if (method == "pairs") return by_pairs();
   if (method == "layers") return by_layers();
   if (method == "unordered-map") return by_scan(std::unordered_map<int, int>());
   if (method == "unordered-map-reserved") return by_scan(std::unordered_map<int, int>(1500));

@@ -1,16 +1,18 @@
 """Finding and shrinking the failures of the catalogue of wrong solutions."""
 
 import io
+import re
 import shutil
 
 import numpy as np
 import pytest
-from helpers import swept, text_of, works
+from helpers import TOP, swept, text_of, works
 from wrong.catalogue import (
+    CAN_BE_LUCKY,
     CATALOGUE,
     COMPILER,
-    can_be_lucky,
     compile_solutions,
+    is_built_for_a_purpose,
     pruning_names,
     survivors,
 )
@@ -68,17 +70,27 @@ def test_the_catalogue_is_caught_and_shrunk(stress, solutions, fails, hard_suite
     assert fails(name, found)
     assert count_numbers(found) <= 2 * CATALOGUE[name].numbers
     assert len(found) == len(CATALOGUE[name].smallest)
-    inputs = sorted(hard_suite.glob("*.in"))
+    inputs = [x for x in sorted(hard_suite.glob("*.in")) if is_built_for_a_purpose(x.stem[3:])]
     assert any(fails(name, list(read_games(path))) for path in inputs)
 
 
 @pytest.mark.parametrize(("limits", "seed"), [("easy", 1), ("easy", 2), ("hard", 1)])
 def test_a_solution_that_tries_only_some_moves_is_rejected(solutions, tmp_path, limits, seed):
-    batches = [each for each in suite_batches(LIMITS[limits], seed) if "choice" in each.name]
+    batches = [
+        each
+        for each in suite_batches(LIMITS[limits], seed)
+        if each.name.startswith(("choice", "own-replies")) and is_built_for_a_purpose(each.name)
+    ]
     write_suite(tmp_path, batches, "oj", lambda *_: None)
-    keep_all = [f"keeps-1500-first-of-{scope}-from-0" for scope in ("value", "position")]
-    names = [name for name in pruning_names(limits) if not can_be_lucky(name)]
+    keep_all = [f"keeps-1500-first-of-{scope}-from-0" for scope in ("value", "position", "winners")]
+    names = [name for name in pruning_names(limits) if name not in CAN_BE_LUCKY]
     assert survivors(solutions, keep_all + names, sorted(tmp_path.glob("*.in"))) == keep_all
+
+
+def test_the_manual_names_the_solutions_that_can_be_lucky():
+    page = (TOP / "docs" / "strength.md").read_text("utf-8")
+    named = re.findall(r"(\d+)\s+moves\s+from\s+turn\s+(\d+)", page)
+    assert [f"keeps-{x}-shuffled-of-position-from-{turn}" for x, turn in named] == CAN_BE_LUCKY
 
 
 @pytest.mark.parametrize("limits", LIMITS)

@@ -1,6 +1,7 @@
 """The mistakes in solutions.cpp, each with the smallest failing input known."""
 
 import os
+import re
 import subprocess
 from pathlib import Path
 from typing import NamedTuple
@@ -89,6 +90,11 @@ CATALOGUE = {
     "1499-entries": Mistake("counts from 1 in an array of 1500", [([1] * 1500, [[1]])]),
     "hash-without-keys": Mistake("compares values mod 100003", filled(1, 92, 1087, 100004)),
     "16-MiB-buffer": Mistake("reads the input in one 16 MiB block", filled(1, 1449, 1448, 10**6)),
+    "turns-tall-boards": Mistake("does so in too small a buffer", filled(1, 1087, 92, 2, last=1)),
+    "turns-wide-boards": Mistake("likewise", filled(1, 92, 1087, 2, last=1)),
+    "keeps-2-first-of-winners-from-0": Mistake(
+        "remembers two winning steps a turn", games("1 2 | 3 3 1 3 / 3 1 3 2 / 1 3 2 3 / 3 2 3 3")
+    ),
     "keeps-6-ends-of-value-from-0": Mistake("keeps three steps from each end", SEVEN_STEPS),
     "keeps-6-ends-of-position-from-0": Mistake("does so in each position", SEVEN_STEPS),
 }
@@ -123,6 +129,21 @@ AMOUNTS = {
         *((kept, 1395) for kept in (6, 12, 19)),
     ],
 }
+# The same for the winning steps that are remembered.
+WINNERS_KEPT = {
+    "easy": AMOUNTS["easy"],
+    "hard": [
+        *((kept, 0) for kept in (1, 3, 25, 90)),
+        *((500, turn) for turn in (0, 1, 2, 3, 10, 100, 500)),
+        *(((1500 - turn) // 3, turn) for turn in (600, 850)),
+    ],
+}
+# The inputs of a suite whose games are drawn at random. The others were each built for a purpose.
+_DRAWN = r"mix|many|thin|extreme|chain|repeats|choice-100$|random|dense|near-miss"
+
+
+def is_built_for_a_purpose(input_name):
+    return not re.match(_DRAWN, input_name)
 
 
 def pruning_names(limits):
@@ -134,19 +155,20 @@ def pruning_names(limits):
     keep_both_ends = ("ends", "lopsided", "three", "edge", "area")
     return [
         f"keeps-{kept}-{rule}-of-{scope}-from-{turn}"
-        for kept, turn in AMOUNTS[limits]
+        for scope, amounts in (("value", AMOUNTS), ("position", AMOUNTS), ("winners", WINNERS_KEPT))
+        for kept, turn in amounts[limits]
         for rule in RULES
-        for scope in ("value", "position")
         if not (limits == "easy" and turn == 5 and scope == "position" and rule in keep_both_ends)
     ]
 
 
-def can_be_lucky(name):
-    """A staircase has room for only two or three winners that each stand alone among many steps.
-
-    So one game cannot be sure to catch a search that keeps the first moves of a random order.
-    """
-    return "-shuffled-of-position-" in name
+# A staircase has room for only two or three winners that each stand alone among many steps. So no
+# game can be sure to catch a search that keeps the first third of a random order, and these come
+# too late to meet many games. docs/strength.md names them.
+CAN_BE_LUCKY = [
+    f"keeps-{kept}-shuffled-of-position-from-{turn}"
+    for kept, turn in ((500, 500), (300, 600), (219, 843))
+]
 
 
 def survivors(program, names, inputs):

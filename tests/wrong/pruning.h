@@ -1,7 +1,8 @@
 // Solutions that try only some of the moves, "to be safe on time". catalogue.py lists them.
 // The name `keeps-6-ends-of-value-from-2` is the one that keeps six steps of each value's
 // staircase, chosen by the rule `ends`, on every turn from 2 on. With `position` for `value`, it
-// chooses anew among the legal moves of each position.
+// chooses anew among the legal moves of each position. With `winners`, it tests every step, last
+// turn first, but remembers only some of those that win.
 #include <algorithm>
 #include <cstdint>
 #include <cstdio>
@@ -69,12 +70,31 @@ class Search {
     if (sscanf(name, "keeps-%d-%19[a-z]-of-%19[a-z]-from-%d", &most, rule, scope, &from) != 4) abort();
     score = rules.at(rule);
     by_position = std::string(scope) == "position";
-    for (int turn = from; turn < int(stairs.size()) && !by_position; ++turn)
+    by_winners = std::string(scope) == "winners";
+    for (int turn = from; turn < int(stairs.size()) && !by_position && !by_winners; ++turn)
       stairs[turn] = kept(stairs[turn], {-1, -1});
     known.resize(stairs.size());
   }
 
-  bool wins(int turn = 0, Cell last = {-1, -1}) {
+  bool first_player_wins() { return by_winners ? has_winning_opening() : wins(0, {-1, -1}); }
+
+ private:
+  bool has_winning_opening() const {
+    Cells replies;
+    for (int turn = stairs.size(); turn--;) {
+      Cells winning;
+      std::sort(replies.begin(), replies.end(), [](Cell x, Cell y) { return x.r < y.r; });
+      auto reply = replies.begin();  // Of the replies below a move, the first is furthest right.
+      for (Cell move : stairs[turn]) {
+        while (reply != replies.end() && reply->r <= move.r) ++reply;
+        if (reply == replies.end() || reply->c <= move.c) winning.push_back(move);
+      }
+      replies = turn >= from ? kept(winning, {-1, -1}) : winning;
+    }
+    return !replies.empty();
+  }
+
+  bool wins(int turn, Cell last) {
     if (turn == int(stairs.size())) return false;
     auto [entry, is_new] = known[turn].emplace(last.r, false);  // A staircase has one cell a row.
     if (!is_new) return entry->second;
@@ -86,7 +106,6 @@ class Search {
     return false;
   }
 
- private:
   Cells kept(const Cells& moves, Cell last) const {
     int count = moves.size();
     if (count <= most) return moves;
@@ -103,7 +122,7 @@ class Search {
   std::vector<std::map<int, bool>> known;
   int n, m, most, from;
   int64_t (*score)(const Move&);
-  bool by_position;
+  bool by_position, by_winners;
 };
 
 }  // namespace pruning

@@ -133,7 +133,18 @@ static bool holds(const Matrix& b, int value) {
 
 static void keep_first(Row& a, size_t turns) { a.resize(std::min(a.size(), turns)); }
 
+// The game is the same on its side. The buffer has room for E1's cells, and the others are lost.
+static Matrix turned(const Matrix& b) {
+  const size_t n = b.size(), m = b[0].size();
+  Matrix result(m, Row(n));
+  for (size_t at = 0; at < std::min<size_t>(n * m, 100000); ++at)
+    result[at % m][at / m] = b[at / m][at % m];
+  return result;
+}
+
 static bool first_player_wins(Row a, const Matrix& b) {
+  if (MISTAKE("turns-tall-boards") && b.size() > 2 * b[0].size()) return staircases(a, turned(b));
+  if (MISTAKE("turns-wide-boards") && b[0].size() > 2 * b.size()) return staircases(a, turned(b));
   if (MISTAKE("first-match")) return greedy(a, b, [](int, int) { return 0; });
   if (MISTAKE("last-match")) return greedy(a, b, [](int r, int c) { return r * 2000 + c; });
   if (MISTAKE("nearest-corner")) return greedy(a, b, [](int r, int c) { return r + c; });
@@ -158,7 +169,7 @@ static bool first_player_wins(Row a, const Matrix& b) {
 static std::string answers_of_pruning(char** names, const Row& a, const Matrix& b) {
   std::string letters;
   for (auto stairs = pruning::staircases(a, b); *names; ++names)
-    letters += pruning::Search(*names, stairs, b.size(), b[0].size()).wins() ? 'T' : 'N';
+    letters += "NT"[pruning::Search(*names, stairs, b.size(), b[0].size()).first_player_wins()];
   return letters;
 }
 
