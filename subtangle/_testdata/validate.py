@@ -2,22 +2,22 @@
 
 from __future__ import annotations
 
-from contextlib import closing
-from typing import TYPE_CHECKING, TextIO, cast
+from typing import TYPE_CHECKING
 
 from subtangle._core import compiled
 from subtangle._limits import Limits, LimitsName, limits_named
+from subtangle._testdata.stored_bytes import stored_bytes
 from subtangle._text.errors import InputError
 from subtangle._text.faults import stray_in
-from subtangle._text.reader import read_blocks
 from subtangle._wording import counted, quote
 
 if TYPE_CHECKING:
     from subtangle._text.reader import Source
 
+_CARRIAGE_RETURN = "a carriage return; lines must end with LF alone"
 _STRAYS = {
     b"\xef\xbb\xbf": "a byte-order mark",
-    b"\r": "a carriage return; lines must end with LF alone",
+    b"\r": _CARRIAGE_RETURN,
     b"\t": "a tab; numbers must be separated by one space",
     b"\xc2\xa0": "a no-break space; numbers must be separated by one plain space",
 }
@@ -27,23 +27,10 @@ def validate(source: Source, *, limits: LimitsName | str = "hard") -> None:
     """Raise an InputError for the first fault under the "easy" or "hard" limits."""
     bounds = limits_named(limits)
     # No valid file is this long, so a longer one has a fault in the part that is read.
-    longest = bounds.most_numbers * 9
-    pieces, size = [], 0
-    with closing(read_blocks(_undecoded(source))) as blocks:
-        while size <= longest and (block := next(blocks, b"")):
-            pieces.append(block)
-            size += len(block)
-    _Validator(b"".join(pieces)).check_file(bounds)
-
-
-def _undecoded(source: Source) -> Source:
-    """The bytes beneath a text file, which would hide carriage returns and a byte-order mark."""
-    if not hasattr(source, "buffer"):
-        return source
-    file = cast("TextIO", source)
-    if file.seekable():
-        file.seek(file.tell())  # It may have read ahead, and this takes its bytes back.
-    return file.buffer
+    text, hides_a_return = stored_bytes(source, most=bounds.most_numbers * 9)
+    if hides_a_return and b"\r" not in text:  # Only the file knows of it, and not on which line.
+        raise InputError(f"found {_CARRIAGE_RETURN}")
+    _Validator(text).check_file(bounds)
 
 
 class _Validator:

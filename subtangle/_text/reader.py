@@ -55,7 +55,8 @@ def read_blocks(
             "wrap text in io.StringIO or io.BytesIO"
         )
     # `read` waits for a full block, so a person at a terminal would have to press Ctrl-D twice.
-    read = getattr(source, "read1", source.read)
+    # A text file has no `read1`, though some offer one.
+    read = source.read if hasattr(source, "encoding") else getattr(source, "read1", source.read)
     try:
         while block := read(BLOCK_SIZE):
             yield block.encode(errors="surrogatepass") if isinstance(block, str) else block

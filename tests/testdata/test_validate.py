@@ -1,13 +1,15 @@
 """`validate`."""
 
 import io
+import tempfile
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import SAMPLE_TEXT, posix_only, text_of
+from helpers import SAMPLE_TEXT, RawTrickle, posix_only, text_of
 
-from subtangle import InputError, validate
+from subtangle import InputError, read_games, solve, validate
 from subtangle._cli.commands import main
 
 GOOD = b"1\n2 2 3\n1 2\n1 3 6\n4 6 2\n"
@@ -218,9 +220,53 @@ def test_a_text_file_hides_nothing(tmp_path, text, encoding, fault):
         validate(file)
 
 
-def test_a_text_file_is_checked_from_where_it_stands(tmp_path):
-    (tmp_path / "in").write_bytes(b"a title\n" + SAMPLE_TEXT)
-    with open(tmp_path / "in") as file:
-        file.readline()
+@contextmanager
+def opened(kind, text, folder):
+    if kind == "spooled":
+        with tempfile.SpooledTemporaryFile(mode="w+") as file:
+            file._file.buffer.write(text)  # Writing text would change its line ends on Windows.
+            file.seek(0)
+            yield file
+        return
+    (folder / "in").write_bytes(text)
+    pipe = io.BufferedReader(RawTrickle(text, [8192]))
+    with open(folder / "in") if kind == "file" else io.TextIOWrapper(pipe) as file:
+        yield file
+
+
+LONGER_THAN_IS_READ_AHEAD = text_of(ones(1, 100, 100))
+WAYS_TO_SKIP = {"readline": lambda file: file.readline(), "next": lambda file: next(iter(file))}
+
+
+@pytest.mark.parametrize("kind", ["file", "pipe", "spooled"])
+@pytest.mark.parametrize("skip", WAYS_TO_SKIP)
+@pytest.mark.parametrize("text", [SAMPLE_TEXT, LONGER_THAN_IS_READ_AHEAD], ids=["short", "long"])
+def test_a_text_file_is_checked_from_where_it_stands(tmp_path, kind, skip, text):
+    with opened(kind, b"a title\n" + text, tmp_path) as file:
+        WAYS_TO_SKIP[skip](file)
         validate(file)
         assert file.read() == ""
+    for faulty in (text.replace(b"\n", b"\r\n"), text[:-1] + b"\r\n", text.replace(b"\n", b"\r")):
+        with opened(kind, b"a title\n" + faulty, tmp_path) as file:
+            WAYS_TO_SKIP[skip](file)
+            with pytest.raises(InputError, match="a carriage return"):
+                validate(file)
+
+
+@pytest.mark.parametrize("skip", WAYS_TO_SKIP)
+def test_a_line_that_was_skipped_in_a_file_does_not_count(tmp_path, skip):
+    with opened("file", b"a title\r\n" + SAMPLE_TEXT + b"\r\n", tmp_path) as file:
+        WAYS_TO_SKIP[skip](file)
+        with pytest.raises(InputError, match="line 16: expected the end of the input"):
+            validate(file)
+
+
+def test_a_pipe_that_has_not_been_read_hides_nothing(tmp_path):
+    text, message = GOOD.replace(b"3 6\n", b"3 6\r\n"), r"line 4, .* a carriage return"
+    with opened("pipe", text, tmp_path) as file, pytest.raises(InputError, match=message):
+        validate(file)
+
+
+def test_a_spooled_text_file_is_read(tmp_path):
+    with opened("spooled", SAMPLE_TEXT, tmp_path) as file:
+        assert [solve(*game) for game in read_games(file)] == ["N", "T", "N"]
