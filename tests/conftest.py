@@ -108,6 +108,11 @@ def hard_suite(tmp_path_factory):
     shutil.rmtree(folder)  # pytest would keep all of these files
 
 
+def pytest_xdist_auto_num_workers():
+    """Many tests wait for a time-out or for the clock's next second, so some workers are spare."""
+    return os.cpu_count() + 2
+
+
 def pytest_runtest_setup(item):
     for mark in item.iter_markers("needs"):
         if not works(*mark.args):

@@ -12,7 +12,7 @@ from subtangle._show.words import Explanation
 from subtangle._solver.position import analyze
 from subtangle._stress.edits import count_numbers
 from subtangle._stress.judge import Verdict
-from subtangle._stress.program import MB, MOST_OUTPUT, Allowance, Outcome
+from subtangle._stress.program import MB, MOST_OUTPUT, PEAK_IS_COMMITTED, Allowance, Outcome
 from subtangle._stress.result import Ending, Finding, Result
 from subtangle._text.games import judge_text
 from subtangle._wording import and_more, counted, printable
@@ -61,11 +61,11 @@ def _highest_peak(result: Result) -> str:
 
 def _what_was_counted(result: Result) -> str:
     rounds, untouched = result.allocations.rounds_counted, "allocated but never touched"
+    if PEAK_IS_COMMITTED or rounds == result.rounds_passed:
+        return f"What is {untouched} was counted too."
     if not rounds:
         return f"Only resident memory was measured, not what is {untouched}."
-    if rounds < result.rounds_passed:
-        return f"What is {untouched} was counted in only {counted(rounds, 'round')}."
-    return f"What is {untouched} was counted too."
+    return f"What is {untouched} was counted in only {counted(rounds, 'round')}."
 
 
 def _if_close(share: float) -> str:
@@ -141,7 +141,9 @@ def _headline(finding: Finding, limit: Allowance) -> str:
                 over = "over " if finding.build.is_too_large else ""
                 figure = f"its static arrays take {over}{figure}"
             elif diagnosis.java_heap_ran_out:
-                figure = f"Java's heap ran out, with {figure} resident"
+                figure = f"Java's heap ran out, with {figure} in use"
+            elif diagnosis.memory_ran_out:
+                figure = "a request for memory was refused"
             elif stopped:
                 figure = f"stopped at {figure}"
             detail = f"{figure}; the limit is {_megabytes(limit.memory)}"
@@ -163,9 +165,13 @@ def _summary(finding: Finding, was_interrupted: bool, saved: str | None) -> Iter
     else:
         if finding.smallest.trial.verdict.is_over_a_limit:
             yield f"That round has {_shape(finding.first.games)}."
-        size = f"Shrunk from {before:,} numbers to" if numbers < before else "The input's numbers:"
-        stopped = "was interrupted" if was_interrupted else "had to stop"
-        yield f"{size} {numbers:,}; {finding.ending.format(stopped=stopped)}."
+        ending = finding.ending.format(
+            stopped="was interrupted" if was_interrupted else "had to stop"
+        )
+        if numbers < before:
+            yield f"Shrunk from {before:,} numbers to {numbers:,}; {ending}."
+        else:
+            yield f"The input has {numbers:,} numbers, and {ending}."
     if finding.comparison:
         inputs, runs, failures = finding.comparison
         yield (

@@ -12,6 +12,7 @@ from subtangle._files import is_stream
 from subtangle._game import Game
 from subtangle._signals import shielded
 from subtangle._stress.edits import count_numbers
+from subtangle._stress.judge import Verdict
 from subtangle._stress.program import allowed_stack
 from subtangle._stress.result import Ending, Finding
 from subtangle._text.games import judge_text, write_games
@@ -50,6 +51,10 @@ def direct_line(finding: Finding, saved: str | None) -> str | None:
     """A line that builds the solution and runs it on the input, as `stress` did."""
     program, games = finding.build.program, finding.smallest.games
     if finding.ending == Ending.ANY_INPUT:  # It was never run.
+        return None
+    _, trial = finding.smallest
+    is_counted = finding.build.is_sanitized and trial.verdict == Verdict.TOO_MUCH_MEMORY
+    if is_counted and not trial.diagnosis.is_logged:  # Only `stress` adds up what it allocates.
         return None
     if sys.platform == "win32":  # cmd.exe has no short way to make a temporary folder.
         is_ready = saved and not program.folder

@@ -1,18 +1,19 @@
 """What a language is given to build a source with, and what it gives back."""
 
-import os
 import re
 import shlex
+import shutil
+import sys
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
+from subtangle._stress.environment import absolute_search_paths, variables_to_unset
 from subtangle._stress.program import JUDGE_STACK, MB, Allowance, Program
 from subtangle._stress.supervisor_client import Supervisor
 
 _COMPILER_ALLOWANCE = Allowance(seconds=300, memory=4096 * MB)
-_SEARCH_PATHS = ("PYTHONPATH", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH")
 LEAST_UNBUILDABLE_SIZE = 2**31  # Ordinary 64-bit code can address only 2 GB of static data.
 _TOO_LARGE_TO_LINK = (
     r"relocation truncated to fit|relocation \S+ out of range|(reference|ADRP) out of range"
@@ -70,7 +71,8 @@ class Workshop:
         self.folder = Path(tempfile.mkdtemp(dir=scratch))
         self._no_input = self.folder.with_suffix(".in")
         self._no_input.touch()
-        self._recipe: list[str] = []
+        self._unset = variables_to_unset()
+        self._recipe = [shlex.join(["unset", *self._unset])] if self._unset else []
         # Steps run in the user's folder at first, where the relative paths of their settings lead.
         self._place: str | None = None
         self.tool = find_tool(self)
@@ -107,7 +109,8 @@ class Workshop:
     def ask(self, command: list[str], folder: str | None = None, **settings: str) -> str:
         """What a command prints. If it fails, that is the output of a CompileError."""
         # A compiler that is stopped leaves its temporary files, so they go where we clean up.
-        program = Program(command, {"TMPDIR": str(self.folder), **settings}, folder or self._place)
+        settings = {"TMPDIR": str(self.folder), **settings}
+        program = Program(command, settings, folder or self._place, unset=self._unset)
         outcome = self._supervisor.run(program, self._no_input, _COMPILER_ALLOWANCE)
         output = (outcome.output + outcome.errors).decode(errors="replace")
         if outcome.status == 0:
@@ -126,15 +129,19 @@ class Workshop:
     ) -> Build:
         """The program runs in the build's folder, so that what it writes is not left behind."""
         self.enter_folder()
-        program = Program(command, _absolute_search_paths() | settings, self._place, stack)
+        program = Program(
+            command, absolute_search_paths() | settings, self._place, stack, self._unset
+        )
         return Build(program, tuple(self._recipe))
 
 
-def _absolute_search_paths() -> dict[str, str]:
-    """The user's settings that would mean something else in another folder."""
-    paths = {name: os.environ[name].split(os.pathsep) for name in _SEARCH_PATHS if os.getenv(name)}
-    return {
-        name: os.pathsep.join(map(os.path.abspath, entries))
-        for name, entries in paths.items()
-        if not all(map(os.path.isabs, entries))
-    }
+def words_of(setting: str, origin: str) -> list[str]:
+    """It may be a path with spaces, or several words such as "ccache g++"."""
+    if shutil.which(setting):
+        return [setting]
+    if sys.platform == "win32":  # A backslash there is part of a path, and not an escape.
+        return [word.replace('"', "") for word in re.findall(r'(?:"[^"]*"|\S)+', setting)]
+    try:
+        return shlex.split(setting)
+    except ValueError as error:
+        raise ValueError(f"cannot split {origin} into words: {str(error).lower()}") from error

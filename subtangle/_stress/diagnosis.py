@@ -1,5 +1,6 @@
 """What a solution's standard error, and the sanitizers' log, say about its failure."""
 
+import math
 import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -13,6 +14,14 @@ _SANITIZER_REPORT = re.compile(
     r":\d+(?::\d+)?: runtime error: (.+)$(?=(?:\n.*){0,8}\n +#\d+ 0x)"
     r"|==\d+== ?ERROR: AddressSanitizer: (.+?)(?: on | \(|:|$)",
     re.MULTILINE,
+)
+# Neither of these two is undefined behaviour. The groups of the first multiply to the size.
+_REFUSED_REQUEST = re.compile(
+    r"ERROR: AddressSanitizer: (?:(?:requested allocation size|.* trying to allocate) (0x\w+)"
+    r"|\w+ parameters overflow: count \* size \((-?\d+) \* (-?\d+)\))"
+)
+_SANITIZER_LACKS_MEMORY = re.compile(
+    r"Sanitizer:? (.*out of memory|failed to allocate)|ERROR: Failed to mmap"
 )
 # A solution's own assertions may read alike, so the line must name the library or its folder.
 _LIBRARY_CHECK = re.compile(
@@ -32,7 +41,7 @@ class Symptoms(NamedTuple):
     sanitizers: bool = False  # whether it can have their reports
     cause_first: str = ""  # the start of a report that names the cause before the callers
     dead_thread: str = ""  # an exception that ends its thread, but need not end the program
-    full_java_heap: str = ""
+    out_of_memory: str = ""  # an error that says that a request for memory was refused
     missing_file: str = ""
     noise: str = ""  # lines that the runtime always writes
 
@@ -43,7 +52,7 @@ def any_of(languages: Sequence[Symptoms]) -> Symptoms:
         sanitizers=any(each.sanitizers for each in languages),
         cause_first=_either(each.cause_first for each in languages),
         dead_thread=_either(each.dead_thread for each in languages),
-        full_java_heap=_either(each.full_java_heap for each in languages),
+        out_of_memory=_either(each.out_of_memory for each in languages),
         missing_file=_either(each.missing_file for each in languages),
         noise=_either(each.noise for each in languages),
     )
@@ -84,8 +93,24 @@ class Diagnosis:
         return bool(self._find(self._symptoms.dead_thread))
 
     @property
+    def memory_ran_out(self) -> bool:
+        return bool(self._find(self._symptoms.out_of_memory))
+
+    @property
     def java_heap_ran_out(self) -> bool:
-        return bool(self._find(self._symptoms.full_java_heap))
+        found = self._find(self._symptoms.out_of_memory)
+        return found is not None and "Java" in found[0]
+
+    @property
+    def refused_request(self) -> int:
+        """The bytes that the solution asked for and AddressSanitizer would not give, or else 0."""
+        found = _REFUSED_REQUEST.search(self._report())
+        return math.prod(int(factor, 0) % 2**64 for factor in found.groups("1")) if found else 0
+
+    @property
+    def sanitizer_lacked_memory(self) -> bool:
+        texts = (self._log, self._errors) if self._symptoms.sanitizers else ()
+        return any(map(_SANITIZER_LACKS_MEMORY.search, texts))
 
     @property
     def file_was_missing(self) -> bool:
@@ -98,7 +123,7 @@ class Diagnosis:
 
     @property
     def fault(self) -> Fault | None:
-        if not (report := self._report()):
+        if not (report := self._report()) or self.refused_request or self.sanitizer_lacked_memory:
             return None
         first = _LIBRARY_CHECK.search(report) or _SANITIZER_REPORT.search(report)
         assert first is not None

@@ -50,7 +50,7 @@ def _about_the_other_cases(wrong_case: int) -> str:
 def _about_the_sanitized_build(verdict: Verdict) -> Iterator[str]:
     if verdict == Verdict.TOO_MUCH_MEMORY:
         yield (
-            "That is its static arrays and all that it allocated, which the judge counts even if "
+            "That is its static arrays and what it asked for, which the judge counts even if "
             "it is never touched. The sanitized build measured it, without its own memory."
         )
         return

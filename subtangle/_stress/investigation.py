@@ -18,6 +18,7 @@ _LAST_REPEATS = 8
 # A solution that calls srand(time(0)) gives the same answers for a whole second. So runs that are
 # to show whether it is flaky are spread over several seconds.
 _LATER_SECONDS = 2
+_LAG_OF_THE_CLOCK = 0.02  # What time(0) reads can be this many seconds behind.
 _RUNS_TO_COMPARE, _SECONDS_BETWEEN_COMPARISONS = 20, 0.15
 
 
@@ -30,6 +31,7 @@ class Investigation:
         self.finding, self._request, self._folder = finding, request, folder
         self._verdict, self._sanitized = finding.first.trial.verdict, solution.sanitized
         self._milestones = [finding.first]  # Each is at most half as large as the one before.
+        self._last_failed = time.time()
         self._run: Callable[[Input, Allowance], Trial] = solution.plain.run
         if self._sanitized and finding.build.is_sanitized:
             self._run, self._sanitized = self._sanitized.run, None
@@ -60,6 +62,7 @@ class Investigation:
             trial = self._run(self._written(games), needed)
             if not trial.verdict.is_like(self._verdict):
                 return None
+            self._last_failed = time.time()
             self.finding = self.finding._replace(smallest=Failure(games, trial))
             if 2 * count_numbers(games) <= count_numbers(self._milestones[-1].games):
                 self._milestones.append(self.finding.smallest)
@@ -71,6 +74,7 @@ class Investigation:
             shrinker = Shrinker(games, trial.wrong_cases(), attempt, self._request.limits)
             is_finished = shrinker.shrink(self._seconds_to_spend())
             self._end_as(Ending.FIXED_POINT if is_finished else Ending.OUT_OF_TIME)
+            _wait_for_the_second_after(self._last_failed)
             if self._repeats(1 if self._verdict.is_over_a_limit else _LAST_REPEATS):
                 return
         self._end_as(Ending.FLAKY)
@@ -89,7 +93,7 @@ class Investigation:
         for _ in range(_LATER_SECONDS):
             if self._run(alone, limit).verdict != Verdict.PASSED:
                 return
-            time.sleep(1.01 - time.time() % 1)  # into the clock's next second
+            _wait_for_the_second_after(time.time())
             if not self._repeats(1):
                 self._end_as(Ending.FLAKY)
                 return
@@ -124,3 +128,7 @@ class Investigation:
 
     def _end_as(self, ending: Ending) -> None:
         self.finding = self.finding._replace(ending=ending)
+
+
+def _wait_for_the_second_after(moment: float) -> None:
+    time.sleep(max(0, int(moment) + 1 + _LAG_OF_THE_CLOCK - time.time()))

@@ -87,13 +87,16 @@ class Judge:
         program = with_log(self.build.program) if self.build.is_sanitized else self.build.program
         outcome = self._supervisor.run(program, given.path, allowance)
         log = take_log(program) if self.build.is_sanitized else Log()
+        diagnosis = Diagnosis(outcome.errors, self._symptoms, self._source, log.report)
         outcome = outcome._replace(allocated=log.allocated)
+        if outcome.status and (request := diagnosis.refused_request):  # It counts as if granted.
+            allocated = max(log.allocated or 0, request)
+            outcome = outcome._replace(peak=max(outcome.peak, request), allocated=allocated)
         for file, written in self._written.items():
             if _last_written(file) != written:  # The verdict would be about another program.
                 raise OSError(f"{file} changed while it was being tested")
         if len(outcome.output) <= MOST_OUTPUT:  # The judge's checker, testlib, skips this mark too.
             outcome = outcome._replace(output=outcome.output.removeprefix(codecs.BOM_UTF8))
-        diagnosis = Diagnosis(outcome.errors, self._symptoms, self._source, log.report)
         verdict = _verdict(given.expected, outcome, diagnosis, allowance)
         return Trial(verdict, given.expected, outcome, diagnosis)
 
@@ -115,7 +118,7 @@ def _verdict(
         return Verdict.TOO_MUCH_OUTPUT
     if (went_wrong or diagnosis.is_logged) and (fault := diagnosis.fault) and fault.is_undefined:
         return Verdict.UNDEFINED_BEHAVIOUR
-    if outcome.peak > allowance.memory or (went_wrong and diagnosis.java_heap_ran_out):
+    if outcome.peak > allowance.memory or (went_wrong and diagnosis.memory_ran_out):
         return Verdict.TOO_MUCH_MEMORY
     if outcome.status is None or outcome.seconds > allowance.seconds:
         return Verdict.TIME_OUT

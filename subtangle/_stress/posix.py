@@ -30,7 +30,7 @@ def _raise_the_stack(program: Program) -> Program | None:
         resource.setrlimit(resource.RLIMIT_STACK, (size, most))
         return None
     # macOS keeps the loader's settings from its own shell, so the shell has to set them again.
-    settings = (os.environ | program.environment).items()
+    settings = program.whole_environment.items()
     exports = [shlex.join(["export", f"{name}={x}"]) for name, x in settings if name[:5] == "DYLD_"]
     script = "; ".join([f"ulimit -s {size // 1024}", *exports, 'exec "$@"'])
     return program._replace(command=["/bin/sh", "-c", script, "sh", *program.command])

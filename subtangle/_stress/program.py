@@ -8,6 +8,9 @@ from typing import IO, Any, NamedTuple
 MB = 1 << 20  # as Codeforces counts it
 MOST_OUTPUT = MB
 JUDGE_STACK = 256 * MB
+# Windows tells how much a process has committed, which is what the judge counts. Other systems tell
+# only what is resident.
+PEAK_IS_COMMITTED = sys.platform == "win32"
 
 
 def allowed_stack(wanted: int) -> int:
@@ -26,6 +29,12 @@ class Program(NamedTuple):
     environment: dict[str, str]  # added to the user's
     folder: str | None = None  # where it runs, if not in the current folder
     stack: int | None = JUDGE_STACK  # None if the program was linked with the judge's stack
+    unset: tuple[str, ...] = ()  # the user's variables that it does not get
+
+    @property
+    def whole_environment(self) -> dict[str, str]:
+        kept = {name: value for name, value in os.environ.items() if name not in self.unset}
+        return kept | self.environment
 
     def start(self, source: IO[bytes], **system_options: Any) -> "subprocess.Popen[bytes]":
         return subprocess.Popen(
@@ -35,14 +44,14 @@ class Program(NamedTuple):
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             cwd=self.folder,
-            env=os.environ | self.environment,
+            env=self.whole_environment,
             **system_options,
         )
 
 
 class Allowance(NamedTuple):
     seconds: float
-    memory: int  # resident bytes
+    memory: int  # in bytes
 
 
 class Outcome(NamedTuple):
@@ -52,7 +61,7 @@ class Outcome(NamedTuple):
     processor: float = 0  # CPU seconds, of all its threads and processes
     wall: float = 0
     idle: bool = False  # whether it was stopped for waiting too long for something other than a CPU
-    peak: int = 0  # the resident bytes of its largest process, or 0 if too few to measure
+    peak: int = 0  # the bytes of its largest process, or 0 if too few to measure
     read_input: bool | None = True  # None if no reading was seen, but some kinds would not show
     allocated: int | None = None  # the peak of its heap, which only a sanitized build counts
 

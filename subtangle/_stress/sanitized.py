@@ -50,6 +50,22 @@ class SanitizedLane:
             self._behind.popleft()[0].result()
         return self._judge is not None
 
+    def over_the_limit(self, now: Round, given: Input, plain: Verdict) -> Finding | None:
+        """Whether a solution that has just failed had by then asked for too much memory.
+
+        That comes first, because the plain build's failure may only show that this machine refused.
+        """
+        if not self.wait():
+            return None
+        if self.finding and self.finding.first.trial.verdict == Verdict.TOO_MUCH_MEMORY:
+            return self.finding
+        if plain == Verdict.TIME_OUT:  # This build would not get as far.
+            return None
+        assert self._judge is not None
+        trial = self.run(given, self._limit)
+        is_over = trial.verdict == Verdict.TOO_MUCH_MEMORY
+        return first_finding(now, self._judge.build, given, trial) if is_over else None
+
     def run(self, given: Input, limit: Allowance, is_patient: bool = True) -> Trial:
         """`limit` is the plain build's. Only a patient run gets more time than that."""
         assert self._judge is not None
@@ -64,7 +80,8 @@ class SanitizedLane:
         # None of these is the solution's fault. Some systems cannot start a sanitized program,
         # and it needs more time, memory and stack than the plain build.
         never_started = trial.verdict == Verdict.CRASH and not trial.outcome.read_input
-        if never_started or trial.verdict.is_over_a_limit or trial.diagnosis.stack_overflowed:
+        lacked_room = trial.diagnosis.stack_overflowed or trial.diagnosis.sanitizer_lacked_memory
+        if never_started or lacked_room or trial.verdict.is_over_a_limit:
             return trial._replace(verdict=Verdict.NOT_JUDGED)
         return trial
 

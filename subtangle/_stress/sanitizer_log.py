@@ -20,7 +20,7 @@ class Log(NamedTuple):
 
 
 def with_log(program: Program) -> Program:
-    path = f':log_path="{_folder_of(program) / _NAME}"'
+    path = f":log_path={_NAME}"  # A full path might hold characters that an option cannot.
     options = {name: program.environment[name] + path for name in ("ASAN_OPTIONS", "UBSAN_OPTIONS")}
     return program._replace(environment=program.environment | options)
 

@@ -27,7 +27,7 @@ class Search:
 
     @property
     def finding(self) -> Finding | None:
-        """A failure of the plain build comes first, since that is what the judge would see."""
+        """What the judge would see comes before what only the sanitizers object to."""
         return self.result.finding or (self._sanitized.finding if self._sanitized else None)
 
     def run(self, tell: Callable[[int, str], None]) -> None:
@@ -35,6 +35,10 @@ class Search:
             tell(self.result.rounds_passed, now.name)
             if finding := self._try(now, given):
                 self.result = self.result._replace(finding=finding)
+                trial = finding.first.trial
+                if self._sanitized and trial.outcome.peak <= self._request.allowance.memory:
+                    sooner = self._sanitized.over_the_limit(now, given, trial.verdict)
+                    self.result = self.result._replace(finding=sooner or finding)
                 return
             if self._sanitized:
                 self._sanitized.follow(now, given)

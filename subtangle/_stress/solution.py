@@ -3,7 +3,6 @@
 import codecs
 import os
 import shutil
-import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
@@ -11,14 +10,7 @@ from typing import NamedTuple
 from subtangle._stress.building import LEAST_UNBUILDABLE_SIZE, Build, CompileError, Workshop
 from subtangle._stress.diagnosis import any_of
 from subtangle._stress.judge import Judge
-from subtangle._stress.languages import (
-    LANGUAGE_NAMES,
-    LANGUAGES,
-    PYTHON,
-    Language,
-    NoToolError,
-    language_of,
-)
+from subtangle._stress.languages import LANGUAGE_NAMES, LANGUAGES, language_of, language_of_source
 from subtangle._stress.program import Program
 from subtangle._stress.request import Request
 from subtangle._stress.sanitized import SanitizedLane
@@ -35,55 +27,25 @@ class Solution(NamedTuple):
 
 
 def prepare(request: Request, workspace: Workspace) -> Solution:
-    """Returns when the plain build is ready. The sanitized one may still be under way."""
-    name, *arguments = command = request.command
-    language, is_file = language_of(name), os.path.isfile(name)
-    shebang = _shebang_of(name) if language and is_file else None
-    if shebang and not arguments:
-        if language is PYTHON:
-            try:
-                return _from_source(
-                    name, PYTHON._replace(tools=(shebang.strip(),)), request, workspace
-                )
-            except NoToolError:  # The #! line names no Python 3.
-                if PYTHON.chosen_tool:
-                    raise
-        path = os.path.join(os.curdir, name)
-        # The system would take the CR of a Windows line end for a part of the interpreter's name.
-        command = [*shebang.split(), path] if shebang.endswith("\r") else [path]
-    elif language and is_file and not arguments:
-        return _from_source(name, language, request, workspace)
-    elif (language and is_file and not shebang) or (os.path.isdir(name) and not shutil.which(name)):
-        raise OSError(ONE_SOLUTION)
-    elif not arguments and not shutil.which(name):
-        _explain_why_no_command(name)
+    """A source runs in a temporary folder with default settings, and a command as the user would.
 
-    environment: dict[str, str] = {}
-    for each in LANGUAGES:
-        environment |= each.command_environment(command, request.allowance.memory)
-    symptoms = any_of([each.symptoms for each in LANGUAGES])
-    plain = Judge(workspace.supervisor, Build(Program(command, environment)), symptoms)
-    return Solution(plain, None)
+    It returns when the plain build is ready. The sanitized one may still be under way.
+    """
+    name, *arguments = request.command
+    if language_of(name) and not arguments:
+        return _from_source(_source_named(name), request, workspace)
+    return _from_command(request, workspace)
 
 
-def _explain_why_no_command(name: str) -> None:
-    """If it knows no better reason than the system will give, it raises nothing."""
-    if os.path.isfile(name):
-        raise OSError(
-            f"{name} is neither a command nor a {LANGUAGE_NAMES} source; in its place, write "
-            "-- and the command that runs it, like -- ./a.out"
-        )
-    if len(words := name.split()) > 1 and shutil.which(words[0]):
-        raise OSError(
-            f"there is no file '{name}'; if that is a command, leave out its quotes and write "
-            f"-- {name}"
-        )
-    if language_of(name):
-        raise OSError(f"{name}: there is no such file")
+def _source_named(name: str) -> Path:
+    found = name if os.path.isfile(name) else shutil.which(name)
+    if found is None:
+        raise OSError(_why_no_command(name, []) or f"{name}: there is no such file")
+    return Path(found).absolute()
 
 
-def _from_source(name: str, language: Language, request: Request, workspace: Workspace) -> Solution:
-    source, memory, built = Path(name).absolute(), request.allowance.memory, None
+def _from_source(source: Path, request: Request, workspace: Workspace) -> Solution:
+    language, memory, built = language_of_source(source), request.allowance.memory, None
     if source.read_bytes().startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         raise CompileError(source, "", "It is saved as UTF-16. Save it as UTF-8.")
 
@@ -106,14 +68,32 @@ def _from_source(name: str, language: Language, request: Request, workspace: Wor
     return Solution(plain, lane, source)
 
 
-def _shebang_of(name: str) -> str | None:
-    """The rest of an executable's #! line, if it names an interpreter that this machine has."""
-    if sys.platform == "win32" or not os.access(name, os.X_OK):
+def _from_command(request: Request, workspace: Workspace) -> Solution:
+    name, *arguments = command = request.command
+    if not shutil.which(name) and (reason := _why_no_command(name, arguments)):
+        raise OSError(reason)
+    environment: dict[str, str] = {}
+    for each in LANGUAGES:
+        environment |= each.command_environment(command, request.allowance.memory)
+    symptoms = any_of([each.symptoms for each in LANGUAGES])
+    plain = Judge(workspace.supervisor, Build(Program(command, environment)), symptoms)
+    return Solution(plain, None)
+
+
+def _why_no_command(name: str, arguments: list[str]) -> str | None:
+    """None if it knows no better reason than the system will give."""
+    if os.path.isdir(name) or (os.path.isfile(name) and language_of(name)):
+        return ONE_SOLUTION
+    if arguments:
         return None
-    with open(name, "rb") as file:
-        line = os.fsdecode(file.readline(4096)).removesuffix("\n")
-    # What `env` starts is the first word after it that is no option and no setting.
-    words = [word for word in line[2:].split() if word[0] != "-" and "=" not in word]
-    needed = words[: 2 if words and os.path.basename(words[0]) == "env" else 1]
-    works = line.startswith("#!") and needed and all(map(shutil.which, needed))
-    return line[2:] if works else None
+    if os.path.isfile(name):
+        return (
+            f"{name} is neither a command nor a {LANGUAGE_NAMES} source; in its place, write "
+            "-- and the command that runs it, like -- ./a.out"
+        )
+    if len(words := name.split()) > 1 and shutil.which(words[0]):
+        return (
+            f"there is no file '{name}'; if that is a command, leave out its quotes and write "
+            f"-- {name}"
+        )
+    return None

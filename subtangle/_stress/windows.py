@@ -53,10 +53,10 @@ class _MemoryCounters(ctypes.Structure):
     """PROCESS_MEMORY_COUNTERS. psutil reads it only while the process lives."""
 
     _fields_ = (
-        ("size", wintypes.DWORD),
-        ("page_faults", wintypes.DWORD),
-        ("peak_working_set", ctypes.c_size_t),
+        ("size", ctypes.c_uint32),
+        ("page_faults", ctypes.c_uint32),
         ("others", ctypes.c_size_t * 7),
+        ("peak_committed", ctypes.c_size_t),  # PeakPagefileUsage, which the judge reads too
     )
 
 
@@ -98,7 +98,7 @@ class Child:
             _kernel.K32GetProcessMemoryInfo(handle, ctypes.byref(counters), ctypes.sizeof(counters))
             _kernel.GetProcessTimes(handle, *map(ctypes.byref, times))
             _, _, in_kernel, in_user_code = times
-            self.peak = max(self.peak, counters.peak_working_set)
+            self.peak = max(self.peak, counters.peak_committed)
             ticks += in_kernel.value + in_user_code.value
         # Wine leaves the job's times at 0, so the processes' own are needed too.
         self.processor = max(ticks, sum(self._accounts().user_and_kernel_ticks)) / _TICKS_A_SECOND

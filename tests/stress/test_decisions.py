@@ -12,6 +12,7 @@ import pytest
 from rich.console import Console
 
 from subtangle import Game, read_games
+from subtangle._cli import report as report_module
 from subtangle._cli.report import report_finding, report_rounds
 from subtangle._limits import LIMITS
 from subtangle._signals import _handler, shielded
@@ -148,7 +149,8 @@ def test_which_run_counts_and_what_is_said(report, outcomes, runs, words):
 
 def test_a_slow_pass_is_repeated_only_if_it_would_be_reported(report):
     out = report(behave := in_turn(took(1.9), took(1.8), took(1.7)), inputs=[[ONE_CELL]] * 2)
-    assert (behave.runs, "1.80 s of 2 s, in round 1" in out) == (3, True)
+    assert behave.runs == 3
+    assert "1.80 s of 2 s, in round 1" in out
 
 
 def test_a_repeat_waits_for_our_own_threads(report, monkeypatch):
@@ -245,11 +247,11 @@ def test_the_contests_limits_do_not_apply_to_the_sanitized_build(report, game, s
     )
 
 
-@pytest.mark.parametrize(("plain", "seconds"), [(STOPPED, 2), (took(0, status=3), 6)])
+@pytest.mark.parametrize(("plain", "seconds"), [(STOPPED, [2]), (took(0, status=3), [6, 6])])
 def test_the_sanitized_build_gets_no_more_time_for_an_endless_loop(report, plain, seconds):
     given = []
     report(in_turn(plain), lambda _, allowance: given.append(allowance.seconds) or plain)
-    assert given == [seconds]
+    assert given == seconds
 
 
 def test_the_sanitized_build_falls_only_so_far_behind(tmp_path):
@@ -291,7 +293,8 @@ def test_a_time_out_gets_a_few_runs_of_shrinking_under_any_limit(report, clock, 
         return took(allowance.seconds + 1, status=None) if clock[-1] else took(0)
 
     out = report(never_ends_if_large, inputs=[[ONE_ROW]], limit=Allowance(limit, LIMIT.memory))
-    assert ("shrinking used up its time" in out, clock.count(1.5 * limit)) == (True, 3)
+    assert "shrinking used up its time" in out
+    assert clock.count(1.5 * limit) == 3
 
 
 def test_ctrl_c_keeps_undefined_behaviour_that_was_found(report):
@@ -313,6 +316,45 @@ def test_a_stack_that_only_the_sanitized_build_overflows_is_no_failure(report):
     assert "The sanitized build could not run round 1" in out
 
 
+@pytest.mark.parametrize(
+    "errors",
+    [
+        b"==1==ERROR: AddressSanitizer: allocator is out of memory trying to allocate 0x36a8 bytes",
+        b"==1==ERROR: AddressSanitizer: out of memory: failed to allocate 0x1000 (4096) bytes",
+        b"==1==ERROR: AddressSanitizer failed to allocate 0x1000 (4096) bytes",
+        b"ERROR: Failed to mmap",
+    ],
+)
+def test_the_sanitizers_own_lack_of_memory_is_no_undefined_behaviour(report, errors):
+    lacking = in_turn(took(1, status=1, errors=errors))
+    assert "The sanitized build could not run round 1" in report(in_turn(took(0.1)), lacking)
+    assert report(lacking).startswith("Crash (exit status 1)")
+
+
+TOO_LARGE = (
+    b"==1==ERROR: AddressSanitizer: out of memory: allocator is trying to allocate 0x40000000"
+)
+
+
+@pytest.mark.parametrize(("status", "start"), [(1, "Too much memory (1,024 MB; "), (0, "Passed")])
+def test_a_refused_request_counts_if_it_ended_the_run(report, status, start):
+    assert report(in_turn(took(0.1, status=status, errors=TOO_LARGE))).startswith(start)
+
+
+@pytest.mark.parametrize("later", [took(0, output=b"N"), STOPPED])
+def test_too_much_memory_comes_before_a_later_failure_of_the_plain_build(report, later):
+    def sanitized(games, allowance):
+        return took(1, allocated=300 * MB * (games == [ONE_CELL]))
+
+    out = report(in_turn(took(0.1), later), sanitized, [[ONE_CELL], [ONE_ROW]])
+    assert out.startswith("Too much memory (300 MB; the limit is 256 MB) in round 1")
+
+
+def test_windows_counts_what_is_never_touched_in_any_language(report, monkeypatch):
+    monkeypatch.setattr(report_module, "PEAK_IS_COMMITTED", True)
+    assert f"{COUNTED} too." in report(in_turn(took(0.1, peak=9 * MB)))
+
+
 COUNTED = "What is allocated but never touched was counted"
 
 
@@ -332,7 +374,8 @@ COUNTED = "What is allocated but never touched was counted"
         ([took(1)], "9 MB of 256 MB, in round 2 (given). Only resident memory"),
     ],
 )
-def test_the_line_on_memory_says_what_was_measured(report, sanitized, line):
+def test_the_line_on_memory_says_what_was_measured(report, monkeypatch, sanitized, line):
+    monkeypatch.setattr(report_module, "PEAK_IS_COMMITTED", False)
     plain, lane = in_turn(took(0.1, peak=9 * MB)), sanitized and in_turn(*sanitized)
     assert f"\nHighest peak: {line}" in report(plain, lane, [[ONE_CELL]] * 2, static_size=MB)
 
@@ -340,7 +383,8 @@ def test_the_line_on_memory_says_what_was_measured(report, sanitized, line):
 @pytest.mark.parametrize(("heap", "start"), [(156, "Passed"), (157, "Too much memory (257 MB; ")])
 def test_static_arrays_and_the_heap_count_together(report, heap, start):
     out = report(in_turn(took(0.1)), in_turn(took(1, allocated=heap * MB)), static_size=100 * MB)
-    assert (out[: len(start)], "--no-sanitize" in out) == (start, False)
+    assert out[: len(start)] == start
+    assert "--no-sanitize" not in out
 
 
 def test_an_allocation_is_shrunk_and_a_slow_sanitized_run_is_not_taken_for_it(report):
@@ -369,7 +413,8 @@ def test_a_shrinking_that_had_finished_was_not_interrupted(report, runs_before, 
 def test_a_case_that_is_wrong_alone_too_keeps_its_explanation(report, monkeypatch):
     monkeypatch.setattr(shrink.Shrinker, "shrink", lambda *_: False)
     out = report(lambda games, _: took(0, output=b"N " * len(games)), inputs=[[ONE_CELL] * 2])
-    assert ("on its own" in out, "Why:\nCase 1: Tsovak wins." in out) == (False, True)
+    assert "on its own" not in out
+    assert "Why:\nCase 1: Tsovak wins." in out
 
 
 def test_answers_that_follow_the_clock_are_not_blamed_on_an_earlier_case(report, clock):
@@ -378,7 +423,26 @@ def test_answers_that_follow_the_clock_are_not_blamed_on_an_earlier_case(report,
         return took(0, output=b"T N" if is_unlucky else b"T " * len(games))
 
     out = report(seeded_by_the_clock, inputs=[[ONE_CELL] * 2])
-    assert (FLAKY in out, "on its own" in out) == (True, False)
+    assert FLAKY in out
+    assert "on its own" not in out
+
+
+@pytest.mark.parametrize(("game", "start"), [(ONE_CELL, 0), (ONE_ROW, 0), (ONE_ROW, 0.995)])
+def test_a_failure_is_confirmed_in_another_second(report, clock, game, start):
+    def wrong_until_the_second_of_its_smallest_input_ends(games, allowance):
+        clock.append(0.001)
+        seconds.extend([int(sum(clock))] if games == [ONE_CELL] else [])
+        return took(0, output=b"T" if len(set(seconds)) > 1 else b"N")
+
+    seconds = []
+    clock.append(start)
+    assert FLAKY in report(wrong_until_the_second_of_its_smallest_input_ends, inputs=[[game]])
+
+
+def test_an_input_that_could_not_be_shrunk(report, monkeypatch):
+    monkeypatch.setattr(shrink.Shrinker, "shrink", lambda *_: False)
+    out = report(in_turn(took(0, status=3)), inputs=[[LARGE]])
+    assert "\nThe input has 905 numbers, and shrinking used up its time.\n" in out
 
 
 def test_the_input_that_fails_most_often_is_kept(report):
@@ -391,7 +455,8 @@ def test_the_input_that_fails_most_often_is_kept(report):
     out = report(fails_more_often_if_large, inputs=[[ONE_ROW]])
     assert report.result.finding.smallest.games[0].matrix.size == ONE_ROW.matrix.size
     assert "inputs that had failed, this one failed most often: in 20 of 20 more runs." in out
-    assert (FLAKY in out, "Shrunk" in out) == (True, False)
+    assert FLAKY in out
+    assert "Shrunk" not in out
 
 
 def test_comparing_slow_failures_ends_in_time(report, clock):
@@ -402,7 +467,9 @@ def test_comparing_slow_failures_ends_in_time(report, clock):
 
     sizes = []
     out = report(slow_but_once, inputs=[[Game(ONE_CELL.sequence, np.ones((1, 8), np.int32))]])
-    assert (FLAKY in out, "of 20 more runs" in out, " more runs." in out) == (True, False, True)
+    assert FLAKY in out
+    assert "of 20 more runs" not in out
+    assert " more runs." in out
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 import errno
 import os
+import re
 import shlex
 import sys
 from types import SimpleNamespace
@@ -24,7 +25,8 @@ REDIRECT = 'freopen("input.txt", "r", stdin);'
 def test_a_python_source_that_never_reads(stress_source, smallest, code, hinted):
     out = stress_source("a.py", code, *smallest).out
     assert "read standard input" in out
-    assert ("speaks of a missing file" in out, "freopen" in out) == (hinted, False)
+    assert ("speaks of a missing file" in out) == hinted, out
+    assert "freopen" not in out
 
 
 @needs("gcc")
@@ -40,13 +42,13 @@ def test_freopen(stress_source, smallest):
 @needs("gcc")
 @pytest.mark.usefixtures("sanitizers")
 @pytest.mark.parametrize(
-    ("statement", "hints"),
+    ("statement", "hint"),
     [
-        ("char line[50000000]; fgets(line, 9, stdin);", (True, False)),
-        ("int *volatile none = 0; *none = 1;", (False, True)),
+        ("char line[50000000]; fgets(line, 9, stdin);", "a stack of only 8 MB"),
+        ("int *volatile none = 0; *none = 1;", "If a freopen"),
     ],
 )
-def test_a_crash_under_a_low_hard_limit_on_the_stack(stress_source, smallest, statement, hints):
+def test_a_crash_under_a_low_hard_limit_on_the_stack(stress_source, smallest, statement, hint):
     import resource
 
     code = f"""#include <stdio.h>
@@ -58,7 +60,7 @@ def test_a_crash_under_a_low_hard_limit_on_the_stack(stress_source, smallest, st
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_STACK, (8 << 20, 8 << 20)),
     ).out
     assert "read standard input" in out
-    assert ("a stack of only 8 MB" in out, "If a freopen" in out) == hints
+    assert re.findall("a stack of only 8 MB|If a freopen", out) == [hint]
 
 
 @pytest.mark.skipif(is_wine, reason="Wine forgets the peak memory of a process that has ended")
@@ -68,7 +70,8 @@ def test_a_source_over_a_limit_hears_only_by_its_name_of_e1(stress_source, tmp_p
     code = f"{PYTHON}\nheld = b'x' * (sequence == ['8']) * (60 << 20)"
     out = stress_source(name, code, "--input=in.txt", "--memory=50").out
     assert out.startswith("Too much memory")
-    assert ("add --limits easy" in out, "PyPy" in out) == (hinted, False)
+    assert ("add --limits easy" in out) == hinted, out
+    assert "PyPy" not in out
 
 
 @posix_only
@@ -95,7 +98,8 @@ def test_pypy_is_not_advised_to_one_who_uses_it(stress_source, smallest, tmp_pat
     (tmp_path / "pypy").chmod(0o755)
     env = {"SUBTANGLE_PYTHON": "./pypy"}
     out = stress_source("a.py", "while True: pass", *smallest, "--timeout=0.2", env=env).out
-    assert (out[:8], "PyPy" in out) == ("Time-out", False)
+    assert out.startswith("Time-out")
+    assert "PyPy" not in out
 
 
 LEAVES_STATE = PYTHON.replace("    frontier = [0] * (len(sequence) + 1)\n", "").replace(
@@ -119,13 +123,17 @@ WRONG_AMONG_OTHERS = "t = int(input()); print('T' if t == 1 else 'N' + ' T' * (t
 def test_a_case_that_is_right_on_its_own(stress_source, tmp_path, code, text, hint):
     (tmp_path / "in.txt").write_text(text)
     out = stress_source("a.py", code, "--input=in.txt").out
-    assert (out[:12], hint in out, "Why:" in out) == ("Wrong answer", True, False)
+    assert out.startswith("Wrong answer")
+    assert hint in out
+    assert "Why:" not in out
 
 
 def test_a_failure_far_past_e1s_limits_says_nothing_of_e1(stress_source, tmp_path):
     (tmp_path / "in.txt").write_text("1 1 1 20 20" + " 20" * 20)
     out = stress_source("a.py", f"{PYTHON}\nassert sequence != ['20']", "--input=in.txt").out
-    assert (out[:5], "--limits easy" in out, "PyPy" in out) == ("Crash", False, False)
+    assert out.startswith("Crash")
+    assert "--limits easy" not in out
+    assert "PyPy" not in out
 
 
 def test_a_log_line_is_no_sanitizers_report(stress_source, stress, smallest):
@@ -183,7 +191,8 @@ def test_a_full_temporary_folder_is_named(stress_source, compiler, temporary_fol
 @pytest.mark.parametrize("words", ["No space left on device", "too much data"])
 def test_the_sources_words_are_not_taken_for_the_compilers(stress_source, words):
     done = stress_source("a.c", f"#error {words}", "--no-sanitize")
-    assert (done.returncode, "a.c does not compile" in done.err) == (2, True)
+    assert done.returncode == 2
+    assert "a.c does not compile" in done.err
 
 
 @needs("gcc")

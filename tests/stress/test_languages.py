@@ -69,7 +69,8 @@ def test_errors_are_shown_though_many_warnings_come_first(stress_source):
     code += "".join(f"int value{number} = mistyped{number};\n" for number in range(30))
     lines = stress_source("a.c", code, "--no-sanitize").err.splitlines()
     assert lines[1] == "(The start of the compiler's output is left out.)"
-    assert ("error" in lines[2], "mistyped0" in lines[2]) == (True, True)
+    assert "error" in lines[2]
+    assert "mistyped0" in lines[2]
     assert lines[-1] == "(The rest of the compiler's output is left out.)"
 
 
@@ -77,7 +78,8 @@ def test_errors_are_shown_though_many_warnings_come_first(stress_source):
 def test_a_typo_in_a_newer_standard_is_shown_alone(stress_source):
     code = "#if __cplusplus <= 202002L\n#error valid in C++23\n#endif\nint value = mistyped;"
     err = stress_source("a.cpp", code, "--no-sanitize").err
-    assert ("mistyped" in err, "valid in" in err) == (True, False)
+    assert "mistyped" in err
+    assert "valid in" not in err
     assert "These are the errors with -std=gnu++2b" in err
 
 
@@ -85,7 +87,8 @@ def test_a_typo_in_a_newer_standard_is_shown_alone(stress_source):
 @pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
 def test_a_source_in_utf_16(stress_source, name, encoding):
     done = stress_source(name, "\ufeffint main() {}".encode(encoding))
-    assert (done.returncode, "It is saved as UTF-16. Save it as UTF-8." in done.err) == (2, True)
+    assert done.returncode == 2
+    assert "It is saved as UTF-16. Save it as UTF-8." in done.err
 
 
 def test_a_missing_compiler(stress_source):
@@ -189,10 +192,8 @@ def test_java_starts_the_right_class(stress_source, smallest, name, code):
 @needs("javac")
 def test_java_with_two_classes_that_could_start(stress_source):
     done = stress_source("a.java", java_class("One", "") + java_class("Two", ""))
-    assert (done.returncode, "several classes with a main method (One, Two)" in done.err) == (
-        2,
-        True,
-    )
+    assert done.returncode == 2
+    assert "several classes with a main method (One, Two)" in done.err
 
 
 @needs("javac")
@@ -259,7 +260,8 @@ def test_a_script_whose_first_line_would_not_start_it(stress, smallest, tmp_path
 )
 def test_a_python_source_must_decode(stress_source, smallest, code, status):
     done = stress_source("a.py", code, *smallest)
-    assert (done.returncode, "does not compile" in done.err) == (status, status == 2)
+    assert done.returncode == status
+    assert ("does not compile" in done.err) == (status == 2)
 
 
 @needs("go")
@@ -267,4 +269,5 @@ def test_a_panic_in_go_shows_its_cause(stress_source, smallest):
     out = stress_source(
         "_a_test.go", 'package main\nfunc main() { panic("mistake") }', *smallest
     ).out
-    assert (out[:21], "error:\npanic: mistake\n" in out) == ("Crash (exit status 2)", True)
+    assert out.startswith("Crash (exit status 2)")
+    assert "error:\npanic: mistake\n" in out

@@ -60,7 +60,8 @@ def test_the_work_of_a_child_counts(stress, smallest):
 def test_waiting_is_a_time_out_of_its_own_kind(stress_source, smallest):
     out = stress_source("a.py", "import time; time.sleep(100)", *smallest, "--timeout=0.5").out
     assert re.match(r"Time-out \(stopped for being idle: .* by the clock; the limit is 0.5 s", out)
-    assert ("PyPy" in out, "busy" in out) == (False, False)
+    assert "PyPy" not in out
+    assert "busy" not in out
 
 
 @not_wine
@@ -76,13 +77,15 @@ def test_a_time_out_is_repeated_before_it_is_reported(stress, smallest, tmp_path
 def test_a_run_that_only_sometimes_never_ends_is_flaky(stress, smallest):
     code = f"import os; {COUNT_RUNS}\nwhile run == 1: pass"
     out = stress(right_after(code), *smallest, "--timeout=2").out
-    assert (out[:8], "flaky" in out) == ("Time-out", True)
+    assert out.startswith("Time-out")
+    assert "flaky" in out
 
 
 def test_one_limit_and_then_the_other_is_not_flaky(stress, smallest):
     code = f"{COUNT_RUNS}; held = b'x' * (run % 2 * 60 << 20)\nwhile not held: pass"
     out = stress(python(code), *smallest, "--timeout=0.5", "--memory=50").out
-    assert (out[:15], "no smaller input was found" in out) == ("Too much memory", True)
+    assert out.startswith("Too much memory")
+    assert "no smaller input was found" in out
 
 
 @needs("gcc")

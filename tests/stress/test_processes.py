@@ -213,6 +213,7 @@ def test_recompiling_while_it_shrinks(stress, tmp_path, change):
         (tmp_path / name).chmod(0o755)
     os.utime(tmp_path / "right", (0, 0))
     done = stress(["./a.out"])
-    assert (done.returncode, "a.out" in done.err) == (1, True)
+    assert done.returncode == 1
+    assert "a.out" in done.err
     assert "shrinking had to stop" in done.out
     assert list(read_games(re.search("saved in (.*)", done.out)[1]))

@@ -6,44 +6,112 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import TOP, reproductions, text_of
+from helpers import TOP, needs, reproductions, text_of
 
 from subtangle._stress.diagnosis import Diagnosis, Symptoms
+from subtangle._stress.languages.native import _HOOKS
 
 CPP = (TOP / "tests" / "right" / "stack_array.cpp").read_text()
 
-sanitizers = pytest.mark.usefixtures("sanitizers")
+needs_sanitizers = pytest.mark.usefixtures("sanitizers")
 
 
-@sanitizers
+# One program holds all of these, so that it is built only once. An environment variable chooses.
+STATEMENTS = {
+    "overflow": "volatile int sum = l + 2147483647;",
+    "vector": "volatile int past = a[l];",
+    "heap": "volatile int past = turn_of[2250000 + l];",
+    "array": "volatile int past = b[0][1501 + n];",
+    "freed twice": "free(block = (char*)malloc(9)), free(block);",
+    "moved": "block = (char*)malloc(9); other = (char*)realloc(block, 5); *block = 1;",
+    "in a child": "if (!fork()) _exit(turn_of[2250000 + l]); wait(0);",
+    "table": "block = (char*)new long long[1501][1501][1501];",
+    "granted": "block = (char*)malloc(300 << 20);",
+    "refused": "block = (char*)malloc(1LL << 42);",
+    "refused and used": "*(block = (char*)malloc(1LL << 42)) = 1;",
+    "refused and seen": "if (!(block = (char*)malloc(1LL << 42))) return 0;",
+    "product": "block = (char*)calloc(1LL << 42, l + (1LL << 42));",
+    "new refused": "block = new char[1LL << 60];",
+    "shrunk": "*(block = (char*)malloc(150 << 20)) = 7; l = *(char*)realloc(block, 120 << 20) - 6;",
+    "grown": "block = (char*)malloc(120 << 20); block = (char*)realloc(block, 150 << 20);",
+    "setrlimit": "setrlimit(RLIMIT_AS, &limit); block = (char*)malloc(99 << 20);",
+    "prlimit": "prlimit(0, RLIMIT_AS, &limit, 0); block = (char*)malloc(99 << 20);",
+    "other limit": "setrlimit(RLIMIT_FSIZE, &limit); getrlimit(RLIMIT_FSIZE, &limit);"
+    "if (limit.rlim_cur != 200 << 20) return 3;",
+}
+START = """#include <cstdlib>
+    #include <cstring>
+    #include <sys/resource.h>
+    #include <sys/wait.h>
+    #include <unistd.h>
+    char *volatile block, *volatile other;
+    rlimit limit = {200 << 20, 200 << 20};
+    int hidden = getenv("HIDE_ERRORS") && freopen("log.txt", "w", stderr);""".splitlines()
+LINES = [
+    *CPP.splitlines()[:4],
+    *START,
+    *CPP.splitlines()[4:11],
+    *(f'if (!strcmp(getenv("RUN"), "{name}")) {{ {code} }}' for name, code in STATEMENTS.items()),
+    *CPP.splitlines()[11:],
+]
+built_once = pytest.mark.xdist_group("built once")
+
+
+def place_of(name):
+    [number] = (number for number, line in enumerate(LINES, 1) if f'"{name}"' in line)
+    return f"my solution.cpp:{number}"
+
+
+@pytest.fixture(scope="module")
+def builds(tmp_path_factory):
+    return tmp_path_factory.mktemp("builds")
+
+
+@pytest.fixture
+def stress_with(stress_source, smallest, compiler, builds, monkeypatch, sanitizers):
+    env = compiler(
+        f"""case "$*" in *-fsanitize*) kept=sanitized;; *-O2*) kept=plain;; *) exec g++ "$@";; esac
+        for output; do :; done
+        [ -e {builds}/$kept ] || {{ g++ "$@" && exec cp "$output" {builds}/$kept; }}
+        exec cp {builds}/$kept "$output" """
+    )
+
+    def run(name, *options, **more):
+        monkeypatch.setenv("RUN", name)
+        return stress_source(
+            "my solution.cpp", "\n".join(LINES), *smallest, *options, env=env | more
+        )
+
+    return run
+
+
+@built_once
 @pytest.mark.parametrize(
-    ("statement", "kind"),
+    ("name", "kind"),
     [
-        ("volatile int sum = l + 2147483647;", "signed integer overflow"),
-        ("volatile int past = a[l];", "Assertion '__n < this->size()' failed"),
-        ("volatile int past = turn_of[2250000 + l];", "heap-buffer-overflow"),
-        ("volatile int past = b[0][1501 + n];", "out of bounds for type 'int [1502]'"),
+        ("overflow", "signed integer overflow"),
+        ("vector", "Assertion '__n < this->size()' failed"),
+        ("heap", "heap-buffer-overflow"),
+        ("array", "out of bounds for type 'int [1502]'"),
+        ("moved", "heap-use-after-free"),
+        ("in a child", "heap-buffer-overflow"),
     ],
 )
-def test_undefined_behaviour_that_gives_right_answers(
-    stress_source, smallest, tmp_path, statement, kind
-):
-    lines = CPP.splitlines()
-    lines.insert(11, statement)
-    done = stress_source("my solution.cpp", "\n".join(lines), *smallest)
+def test_undefined_behaviour_that_gives_right_answers(stress_with, tmp_path, name, kind):
+    done = stress_with(name)
     headline = done.out.splitlines()[0]
     assert done.returncode == 1
     assert re.match(
-        rf"Undefined behaviour \(.*{re.escape(kind)}.*, at my solution.cpp:12\)", headline
+        rf"Undefined behaviour \(.*{re.escape(kind)}.*, at {place_of(name)}\)", headline
     )
     assert "The plain build passed every round" in done.out
     assert "add --no-sanitize" in done.out
     assert not re.search("Shadow byte|Actual:", done.out)
-    if kind == "heap-buffer-overflow":  # The line is the same for every kind.
+    if name == "heap":  # The line is the same for every kind.
         assert kind in reproductions(done.out, tmp_path, most=1)[0].stderr
 
 
-@sanitizers
+@needs_sanitizers
 def test_an_array_that_is_one_too_short(stress_source, tmp_path):
     (tmp_path / "in.txt").write_bytes(text_of(([1], np.ones((1, 20), int))))
     short = CPP.replace("b[1502][1502]", "b[1502][19]")
@@ -52,7 +120,7 @@ def test_an_array_that_is_one_too_short(stress_source, tmp_path):
     assert ", at a.cpp:" in stress_source("a.cpp", short, *options).out
 
 
-@sanitizers
+@needs_sanitizers
 def test_a_plain_failure_gets_the_sanitizers_diagnosis(stress_source):
     out = stress_source(
         "a.c", "int main(void) {\n  int *volatile none = 0;\n  return *none;\n}"
@@ -61,7 +129,7 @@ def test_a_plain_failure_gets_the_sanitizers_diagnosis(stress_source):
     assert "on this input:\nload of null pointer of type 'int', at a.c:3\n" in out
 
 
-@sanitizers
+@needs_sanitizers
 @pytest.mark.parametrize(
     ("pattern", "instead", "remark"),
     [
@@ -82,7 +150,7 @@ def test_a_compiler_that_lacks_something(stress_source, compiler, pattern, inste
     assert len(done.out.splitlines()) == 4
 
 
-@sanitizers
+@needs_sanitizers
 def test_the_users_own_sanitized_build(stress, tmp_path):
     overflowing = CPP.replace("puts(", "volatile int sum = l + 2147483647; puts(")
     for code, verdict in ((CPP, "Passed"), (overflowing, "Undefined behaviour (signed integer")):
@@ -91,7 +159,7 @@ def test_the_users_own_sanitized_build(stress, tmp_path):
         assert stress(["./a.out"], "--rounds=1").out.startswith(verdict)
 
 
-@sanitizers
+@needs_sanitizers
 def test_a_local_that_is_read_before_it_is_set(stress_source, smallest):
     code = """#include <stdio.h>
         int main(void) {
@@ -103,34 +171,93 @@ def test_a_local_that_is_read_before_it_is_set(stress_source, smallest):
     assert "The usual causes are memory that is read before it is set" in out
 
 
-@sanitizers
+@built_once
+def test_a_block_that_is_freed_twice_is_named(stress_with):
+    assert f"attempting double-free, at {place_of('freed twice')}" in stress_with("freed twice").out
+
+
+@built_once
+def test_quotes_in_the_name_of_the_temporary_folder(stress_with, tmp_path):
+    (folder := tmp_path / 'a "b" it\'s').mkdir()
+    out = stress_with("heap", TMPDIR=str(folder), HIDE_ERRORS="1").out
+    assert out.startswith("Undefined behaviour (heap-buffer-overflow")
+
+
+@built_once
 @pytest.mark.parametrize(
-    ("statement", "kind"),
+    ("name", "megabytes"),
     [
-        ("volatile int past = turn_of[2250000 + l];", "heap-buffer-overflow"),
-        ("volatile int sum = l + 2147483647;", "signed integer overflow"),
-        ("volatile int past = a[l];", "a failed check in the standard library"),
+        ("table", "25,801"),
+        ("granted", "301"),
+        ("refused", "4,194,305"),
+        ("refused and used", "4,194,305"),
+        ("refused and seen", "4,194,305"),
+        ("product", "18,446,744,073,713,745,921"),
     ],
 )
-def test_a_report_is_seen_wherever_standard_error_goes(stress_source, smallest, statement, kind):
-    code = CPP.replace("puts(", f'freopen("log.txt", "w", stderr); {statement} puts(')
-    out = stress_source("a.cpp", code, *smallest).out
-    assert re.match(rf"Undefined behaviour \({kind}.*, at a.cpp:23\)", out)
-    assert ("The sanitizers' report:" in out, "before it is set" in out) == (True, False)
+def test_a_request_over_the_limit_is_too_much_memory(stress_with, tmp_path, name, megabytes):
+    out = stress_with(name).out
+    assert out.startswith(f"Too much memory ({megabytes} MB; the limit is 256 MB)")
+    assert not re.search("ndefined behaviour|may accept", out)
+    if name == "granted":
+        assert "requested allocation size" in reproductions(out, tmp_path, most=1)[0].stderr
 
 
-@sanitizers
+@built_once
+def test_a_refused_new_is_too_much_memory_without_the_sanitizers(stress_with):
+    out = stress_with("new refused", "--no-sanitize").out
+    assert out.startswith("Too much memory (a request for memory was refused; the limit is 256 MB)")
+
+
+@built_once
+def test_a_block_counts_twice_while_it_grows(stress_with, tmp_path):
+    out = stress_with("grown").out
+    assert out.startswith("Too much memory (279 MB; ")
+    assert "Reproduce:\nsubtangle stress " in out  # The program alone would show nothing wrong.
+
+
+@built_once
+@pytest.mark.parametrize(
+    ("name", "words"),
+    [
+        ("shrunk", "Highest peak: 159 MB"),
+        ("setrlimit", "The sanitizers found no undefined behaviour."),
+        ("other limit", "The sanitizers found no undefined behaviour."),
+        ("prlimit", "The sanitized build could not run round 1"),
+    ],
+)
+def test_what_only_the_sanitizer_needs_is_not_the_solutions_fault(stress_with, name, words):
+    out = stress_with(name).out
+    assert out.startswith("Passed")
+    assert words in out
+
+
+@built_once
+@pytest.mark.parametrize(
+    ("name", "kind"),
+    [
+        ("heap", "heap-buffer-overflow"),
+        ("overflow", "signed integer overflow"),
+        ("vector", "a failed check in the standard library"),
+    ],
+)
+def test_a_report_is_seen_wherever_standard_error_goes(stress_with, name, kind):
+    out = stress_with(name, HIDE_ERRORS="1").out
+    assert re.match(rf"Undefined behaviour \({kind}.*, at {place_of(name)}\)", out)
+    assert "The sanitizers' report:" in out
+    assert "before it is set" not in out
+
+
+@needs_sanitizers
 def test_the_solutions_own_assertion_is_no_undefined_behaviour(stress_source, smallest):
     code = "#include <assert.h>\nint main(int count, char **words) { assert(count > 5); }"
     out = stress_source("a.c", code, *smallest).out
-    assert (out[:15], "ndefined" in out, "standard library" in out) == (
-        "Crash (SIGABRT)",
-        False,
-        False,
-    )
+    assert out.startswith("Crash (SIGABRT)")
+    assert "ndefined" not in out
+    assert "standard library" not in out
 
 
-@sanitizers
+@needs_sanitizers
 def test_a_global_array_is_guarded_under_apples_default(stress_source, smallest):
     code = """#include <stdio.h>
         int table[10];
@@ -139,7 +266,7 @@ def test_a_global_array_is_guarded_under_apples_default(stress_source, smallest)
     assert out.startswith("Undefined behaviour (global-buffer-overflow")
 
 
-@sanitizers
+@needs_sanitizers
 def test_the_sanitized_build_has_a_larger_stack(stress_source, smallest):
     code = """#include <stdio.h>
         #ifdef __SANITIZE_ADDRESS__
@@ -151,7 +278,7 @@ def test_the_sanitized_build_has_a_larger_stack(stress_source, smallest):
     assert "found no undefined behaviour" in stress_source("a.c", code, *smallest).out
 
 
-@sanitizers
+@needs_sanitizers
 def test_a_bump_allocator_is_no_fault(stress_source):
     allocator = """#include <sstream>
         static char pool[40 << 20];
@@ -166,7 +293,7 @@ def test_a_bump_allocator_is_no_fault(stress_source):
     assert "found no undefined behaviour" in done.out, done.out
 
 
-@sanitizers
+@needs_sanitizers
 def test_a_plain_failure_comes_before_an_earlier_sanitized_one(stress_source):
     code = CPP.replace("puts(", "volatile int sum = l + 2147483647; if (l == 9) return 3; puts(")
     out = stress_source("a.cpp", code).out
@@ -174,7 +301,7 @@ def test_a_plain_failure_comes_before_an_earlier_sanitized_one(stress_source):
     assert "sanitized build failed earlier, in round 1 (samples): signed integer overflow" in out
 
 
-@sanitizers
+@needs_sanitizers
 @pytest.mark.parametrize(
     ("name", "code", "start"),
     [
@@ -184,7 +311,7 @@ def test_a_plain_failure_comes_before_an_earlier_sanitized_one(stress_source):
             #include <vector>
             struct Row : std::vector<int> { Row() { reserve(100'000); } } rows[750];
             int main() {
-                int* volatile more = new int[75'000'000];
+                for (int half = 0; half < 2; half++) int* volatile more = new int[37'500'000];
                 puts("T"), fflush(stdout), __builtin__exit(0);
             }""",
             "Too much memory (573 MB; the limit is 256 MB)",
@@ -234,3 +361,32 @@ def test_what_is_allocated_counts(stress_source, smallest, name, code, start):
 )
 def test_reports_in_the_forms_that_clangs_tools_give(report, fault):
     assert str(Diagnosis(report.encode(), Symptoms(True), Path("my a.cpp")).fault) == fault
+
+
+@pytest.mark.parametrize(
+    ("line", "is_the_librarys"),
+    [
+        ("/include/c++/12/bits/stl_vector.h:1123: f(): Assertion 'n < size()' failed.", True),
+        ("/include/c++/v1/vector:1434: assertion n < size() failed: out of bounds", True),
+        ("/home/a.cpp:3: int main(): Assertion 'n < size()' failed.", False),
+        ("/home/a.cpp:3: assertion n < size() failed: out of bounds", False),
+    ],
+)
+def test_a_solutions_own_check_may_read_like_the_librarys(line, is_the_librarys):
+    assert bool(Diagnosis(line.encode(), Symptoms(True)).fault) == is_the_librarys
+
+
+@needs("clang++")
+@pytest.mark.parametrize(
+    ("target", "unwanted"),
+    [("x86_64-pc-windows-msvc", "snprintf"), ("arm64-apple-macos11", "i32 101")],
+)
+def test_the_hooks_ask_for_nothing_that_a_system_lacks(target, unwanted):
+    """Microsoft's library has no symbol for snprintf, and macOS no priorities for constructors."""
+
+    def compiled_for(target):
+        words = ["clang++", f"--target={target}", "-xc++", "-S", "-emit-llvm", "-o-", _HOOKS]
+        return subprocess.check_output(words, text=True)
+
+    assert unwanted in compiled_for("x86_64-linux-gnu")
+    assert unwanted not in compiled_for(target)

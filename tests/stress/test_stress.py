@@ -171,7 +171,8 @@ def test_the_rounds_before_an_error_are_reported(stress, tmp_path):
     solution = python(f"import pathlib; pathlib.Path({str(paths[2])!r}).unlink(True); print('N')")
     done = stress(solution, *(f"--input={path}" for path in paths), "--seed=1")
     assert done.out.startswith("Stopped after passing 2 rounds (seed 1).")
-    assert (done.returncode, "3.in" in done.err) == (2, True)
+    assert done.returncode == 2
+    assert "3.in" in done.err
 
 
 @pytest.mark.parametrize(
@@ -186,7 +187,8 @@ def test_inputs_that_were_not_run_are_named(stress, tmp_path, rounds, line):
     for number in "123":
         (tmp_path / f"{number}.in").write_text("1 1 1 1 1 1")
     out = stress(RIGHT, "--input=1.in", "--input=2.in", "--input=3.in", f"--rounds={rounds}").out
-    assert (line in out, "Not run" in out) == (True, bool(line))
+    assert line in out
+    assert ("Not run" in out) == bool(line), out
 
 
 @posix_only

@@ -11,7 +11,7 @@ import pytest
 from helpers import RIGHT, linux_only, needs, not_wine, posix_only, python, reproductions
 
 import subtangle._stress
-from subtangle._stress import languages
+from subtangle._stress import building
 from subtangle._stress.program import Program
 
 ANSWER_IN_C = '#include <stdio.h>\nint main(void) { puts("T"); }'
@@ -107,7 +107,8 @@ def test_a_usual_template_without_gccs_library(stress_source, smallest):
 )
 def test_pb_ds_needs_gcc(stress_source, header, named):
     done = stress_source("a.cpp", f"#include <{header}>", env=WITHOUT_GCCS_LIBRARY)
-    assert (done.returncode, "Only GCC has pb_ds" in done.err) == (2, named)
+    assert done.returncode == 2
+    assert ("Only GCC has pb_ds" in done.err) == named
 
 
 @posix_only
@@ -150,9 +151,29 @@ def test_a_wrapper_of_python_keeps_its_settings(
     (tmp_path / "pinned-version").touch()
     env = scripts(python3=wrapper) | {"SUBTANGLE_PYTHON": "python3 -X mark"}
     code = f"""import os, sys
-assert ("mark" in sys._xoptions, "MARK" in os.environ) == (True, {"MARK" in wrapper})
+assert "mark" in sys._xoptions
+assert ("MARK" in os.environ) == {"MARK" in wrapper}
 print("T")"""
     assert stress_source("a.py", code, *smallest, env=env).returncode == 0
+
+
+@posix_only
+def test_a_shim_that_garbles_arguments_as_a_bat_file_does(stress_source, scripts, smallest):
+    garble = (
+        """for word; do shift; set -- "$@" "$(printf %s "$word" | head -n 1 | tr -d %)"; done"""
+    )
+    env = scripts(python3=f'{garble}; exec python -X mark "$@"')
+    code = "import sys; print('T' * sys._xoptions['mark'])"
+    assert stress_source("a.py", code, *smallest, env=env).returncode == 0
+    assert "does not compile" in stress_source("a.py", "print(", env=env).err
+
+
+@posix_only
+@needs("go")
+def test_a_pinned_go_is_not_started_with_the_root_of_another(stress, scripts, smallest, tmp_path):
+    env = scripts(go='unset GOROOT; exec go "$@"') | {"GOROOT": str(tmp_path)}
+    done = stress([Path(RIGHT[-1]).with_name("scan.go")], *smallest, env=env)
+    assert done.returncode == 0, done.err
 
 
 STUB = "echo 'It was not found; run without arguments to install it.' >&2; exit 49"
@@ -189,8 +210,8 @@ def test_a_compiler_that_is_a_stub(stress_source, smallest, scripts):
     ],
 )
 def test_cxx_keeps_its_backslashes_on_windows(monkeypatch, setting, words):
-    monkeypatch.setattr(languages, "sys", mock.Mock(platform="win32"))
-    assert languages._words_of(setting) == words
+    monkeypatch.setattr(building, "sys", mock.Mock(platform="win32"))
+    assert building.words_of(setting, "CXX") == words
 
 
 @posix_only
@@ -198,7 +219,8 @@ def test_cxx_keeps_its_backslashes_on_windows(monkeypatch, setting, words):
 def test_go_without_a_home_folder(stress_source, smallest):
     env = {"HOME": "", "XDG_CACHE_HOME": "", "GOCACHE": ""}
     out = stress_source("a.go", WRONG_IN_GO, *smallest, env=env).out
-    assert (out[:12], 'GOCACHE="$d"/cache ' in out) == ("Wrong answer", True)
+    assert out.startswith("Wrong answer")
+    assert 'GOCACHE="$d"/cache ' in out
 
 
 @pytest.fixture
@@ -243,7 +265,8 @@ def test_the_shell_of_macos_changes_no_verdict(
     (tmp_path / "program").chmod(mode)
     env = like_macos | {"DYLD_LIBRARY_PATH": "/my libraries"}
     done = stress(["./program", "argument"], *smallest, env=env)
-    assert (done.returncode, words in done.out + done.err) == (status, True)
+    assert done.returncode == status
+    assert words in done.out + done.err
 
 
 @linux_only
@@ -271,7 +294,8 @@ def test_a_linked_stack_is_not_blamed(stress_source, smallest, scripts, target, 
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_STACK, (8 << 20, 64 << 20)),
     ).out
     assert out.startswith("Crash (SIGSEGV)")
-    assert ("a stack of only 64 MB" in out, "ulimit -s" in out) == (blamed, blamed)
+    assert ("a stack of only 64 MB" in out) == blamed, out
+    assert ("ulimit -s" in out) == blamed, out
 
 
 def test_an_input_that_cannot_be_deleted_yet(stress, starting_with):
@@ -291,7 +315,7 @@ def test_a_system_that_hides_its_processes(stress, smallest, starting_with):
     assert out.startswith("Time-out (stopped after")
 
 
-def test_a_job_counts_unseen_children_and_is_waited_for():
+def test_a_job_counts_unseen_children_and_committed_memory_and_is_waited_for():
     """The stand-in writes the fields at the offsets that Microsoft's reference gives."""
     live = [3, 2, 1, 0]
 
@@ -301,7 +325,12 @@ def test_a_job_counts_unseen_children_and_is_waited_for():
         fields.cast("q")[0], fields.cast("q")[1] = 15 * 10**6, 5 * 10**6
         fields.cast("I")[10] = live.pop(0) if live else 0
 
-    kernel = mock.Mock(QueryInformationJobObject=query)
+    def memory(process, place, size):
+        assert size == 72
+        fields = memoryview(place._obj).cast("B").cast("Q")
+        fields[1], fields[8] = 7, 300  # PeakWorkingSetSize and PeakPagefileUsage
+
+    kernel = mock.Mock(QueryInformationJobObject=query, K32GetProcessMemoryInfo=memory)
     kernel.CreateJobObjectW.return_value = kernel.OpenProcess.return_value = 1
     kernel.CloseHandle.side_effect = lambda _: live and pytest.fail("the job is not empty")
     with (
@@ -312,4 +341,4 @@ def test_a_job_counts_unseen_children_and_is_waited_for():
     with mock.patch.object(Program, "start"), mock.patch.object(psutil, "Process"):
         child = windows["Child"](Program(["python"], {}), None)
     child.clean_up()
-    assert (child.processor, live) == (2, [])
+    assert (child.processor, child.peak, live) == (2, 300, [])

@@ -1,8 +1,6 @@
 """How Codeforces builds and runs each language, and how each fails. A language is one row here."""
 
 import os
-import re
-import shlex
 import shutil
 import sys
 from collections.abc import Callable
@@ -10,14 +8,10 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from subtangle._stress.building import Build, CompileError, Tool, Workshop
+from subtangle._stress.building import Build, CompileError, Tool, Workshop, words_of
 from subtangle._stress.diagnosis import Symptoms
-from subtangle._stress.languages import java, native, python
+from subtangle._stress.languages import java, native, python, script
 from subtangle._stress.supervisor_client import NotAProgramError
-
-
-class NoToolError(OSError):
-    pass
 
 
 class Language(NamedTuple):
@@ -34,6 +28,7 @@ class Language(NamedTuple):
     # pyenv, jenv, asdf and mise choose a tool by the current folder, but a source is built and run
     # in another. This gives the tool that they chose in the user's, or None if it does not work.
     pinned: Callable[[Tool, Workshop], Tool | None] = lambda tool, workshop: tool
+    interpreter: tuple[str, ...] = ()  # from the source's own #! line, in place of any tool
 
     @property
     def chosen_tool(self) -> str:
@@ -41,8 +36,11 @@ class Language(NamedTuple):
 
     def find_tool(self, workshop: Workshop) -> Tool:
         """A name on the PATH may be a stub that only offers to install the tool, so it is tried."""
+        if self.interpreter:
+            return Tool(list(self.interpreter), "")
         chosen, complaint = self.chosen_tool, ""
-        for name, *arguments in map(_words_of, [chosen] if chosen else self.tools):
+        candidates = [words_of(chosen, f"{self.variable}={chosen}")] if chosen else []
+        for name, *arguments in candidates or [[tool] for tool in self.tools]:
             if not (found := shutil.which(name)):
                 continue
             words = [os.path.abspath(found), *arguments]
@@ -58,18 +56,9 @@ class Language(NamedTuple):
             if tool := self.pinned(Tool(words, description), workshop):
                 return tool
         missing = f"{self.variable}={chosen}" if chosen else " or ".join(self.tools)
-        raise NoToolError(
+        raise OSError(
             f"cannot test a {self.name} source: a working {missing} was not found{complaint}"
         )
-
-
-def _words_of(setting: str) -> list[str]:
-    """It may be a path with spaces, or several words such as "ccache g++"."""
-    if shutil.which(setting):
-        return [setting]
-    if sys.platform == "win32":  # A backslash there is part of a path, and not an escape.
-        return [word.replace('"', "") for word in re.findall(r'(?:"[^"]*"|\S)+', setting)]
-    return shlex.split(setting)
 
 
 LANGUAGES = (
@@ -89,7 +78,7 @@ LANGUAGES = (
         ("g++", "clang++", "c++"),
         ("-###",),
         native.build_cpp,
-        Symptoms(sanitizers=True),
+        Symptoms(sanitizers=True, out_of_memory=native.BAD_ALLOC),
         variable="CXX",
         build_sanitized=partial(native.build_cpp, sanitized=True),
         command_environment=lambda words, memory: native.SANITIZER_OPTIONS,
@@ -115,7 +104,7 @@ LANGUAGES = (
         Symptoms(
             cause_first=r'Exception in thread "',
             dead_thread=r'^Exception in thread "',
-            full_java_heap=r"java\.lang\.OutOfMemoryError: Java heap space",
+            out_of_memory=r"java\.lang\.OutOfMemoryError: Java heap space",
             missing_file=r"FileNotFoundException|NoSuchFileException",
             noise=r"(NOTE: )?Picked up \w*JAVA\w*OPTIONS: ",
         ),
@@ -155,3 +144,14 @@ def language_of(path: str) -> Language | None:
     """Letter case is ignored, except that .C is C++."""
     suffix = Path(path).suffix
     return _BY_SUFFIX.get(suffix) or _BY_SUFFIX.get(suffix.lower())
+
+
+def language_of_source(source: Path) -> Language:
+    """A #! line decides how an executable file is run, unless SUBTANGLE_PYTHON does."""
+    language = language_of(source.name)
+    assert language is not None
+    if (language is PYTHON and language.chosen_tool) or not (
+        words := script.interpreter_of(source)
+    ):
+        return language
+    return language._replace(interpreter=tuple(words), build=script.build, build_sanitized=None)

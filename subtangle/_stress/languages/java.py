@@ -32,23 +32,23 @@ def build(workshop: Workshop) -> Build:
     workshop.make_folder("classes")  # JDK 8 does not make it.
     workshop.compile(["-encoding", "UTF-8", "-d", "classes", f"{public}.java"])
     main = _main_class(workshop, preferred=[workshop.source.stem, public, _USUAL_CLASS])
-    options = [*_judge_options([], workshop.memory), "-cp", "classes"]
+    options = [*_judge_options(workshop.memory), "-cp", "classes"]
     return workshop.finish([_beside_javac("java", workshop), *options, main], {})
 
 
 def command_environment(words: list[str], memory: int) -> dict[str, str]:
     """The judge's settings for any JVM that a command starts. JDK 8 ignores them."""
-    options = [*_judge_options(words, memory), os.environ.get("JDK_JAVA_OPTIONS", "")]
+    chosen = " ".join([*words, *(os.environ.get(name, "") for name in _OPTION_VARIABLES)])
+    options = [*_judge_options(memory, chosen), os.environ.get("JDK_JAVA_OPTIONS", "")]
     return {"JDK_JAVA_OPTIONS": " ".join(options).strip()}
 
 
-def _judge_options(words: list[str], memory: int) -> list[str]:
-    """An option is left out if the user has set one of its kind, as the two might conflict.
+def _judge_options(memory: int, chosen: str = "") -> list[str]:
+    """An option is left out if the user has `chosen` one of its kind, as the two might conflict.
 
     Left alone, the JVM sizes its heap from the machine's memory, and then a right solution can
     exceed the limit with garbage alone.
     """
-    chosen = " ".join([*words, *(os.environ.get(name, "") for name in _OPTION_VARIABLES)])
     by_kind = {
         r"-XX:\+Use\w+GC\b": ["-XX:+UseSerialGC", "-XX:NewRatio=5"],
         r"-XX:TieredStopAtLevel": ["-XX:TieredStopAtLevel=1"],

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from subtangle._stress.building import Build, CompileError, Tool, Workshop
 from subtangle._stress.compiler_output import count_errors
 from subtangle._stress.languages.static_size import static_size
-from subtangle._stress.program import JUDGE_STACK
+from subtangle._stress.program import JUDGE_STACK, MB
 
 _EXECUTABLE = "solution.exe" if sys.platform == "win32" else "solution"
 _HOOKS = Path(__file__).with_name("sanitizer_hooks.c")
@@ -47,8 +47,10 @@ SANITIZER_OPTIONS = {
     "UBSAN_OPTIONS": "halt_on_error=1:print_stacktrace=1",
 }
 # Catching an abort or a trap gives a failed assertion of the library a line in the source.
-_OPTIONS_OF_OUR_BUILD = dict(SANITIZER_OPTIONS)
-_OPTIONS_OF_OUR_BUILD["ASAN_OPTIONS"] += ":handle_abort=1:handle_sigill=1:handle_sigtrap=1"
+_CATCH_SIGNALS = ":handle_abort=1:handle_sigill=1:handle_sigtrap=1"
+_MOST_MB_IN_A_BLOCK = 2**20  # AddressSanitizer has no room for a larger one.
+# The last words of libstdc++ and of libc++ when `new` is refused.
+BAD_ALLOC = r"terminat\w+ .* of (type )?'?std::bad_alloc"
 
 
 class _Target(NamedTuple):
@@ -108,22 +110,24 @@ def build_rust(workshop: Workshop) -> Build:
 
 
 def pinned_go(tool: Tool, workshop: Workshop) -> Tool:
-    """Its description is the folder that it is installed in."""
+    """Its description is the folder that it is installed in, or empty if that is not known."""
     root = tool.description.partition("\n")[0].strip()
     found = shutil.which("go", path=Path(root, "bin"))
-    return tool._replace(words=[found]) if found else tool
+    return Tool([found], root) if found else Tool(tool.words, "")
 
 
 def build_go(workshop: Workshop) -> Build:
     workshop.copy_source("main.go")  # Go gives a meaning to names such as a_test.go and _a.go.
     words = ["build", "-buildmode=exe", "-o", _EXECUTABLE, "main.go"]
+    # The user's GOROOT may be that of another Go, and GOENV holds what `go env -w` has set.
+    settings = {"GOROOT": workshop.tool.description, "GOENV": "off"}
     try:
-        workshop.compile(words)
+        workshop.compile(words, **settings)
     except CompileError as error:
         if not error.says("build cache"):
             raise
         # The user has no home folder to keep one in. A new cache is slow, so it is a last resort.
-        workshop.compile(words, GOCACHE=str(workshop.folder / "cache"))
+        workshop.compile(words, **settings, GOCACHE=str(workshop.folder / "cache"))
     return _finish(workshop)
 
 
@@ -140,8 +144,12 @@ def _build_c_family(
     _compile_first_that_fits(workshop, [[]] if is_named_by_user else standards, words)
     if not sanitized:
         return _finish(workshop)
+    # A block that is over the limit on its own is refused at once, whatever the machine could give.
+    largest_block = min(workshop.memory // MB + 1, _MOST_MB_IN_A_BLOCK)
+    options = dict(SANITIZER_OPTIONS)
+    options["ASAN_OPTIONS"] += f"{_CATCH_SIGNALS}:max_allocation_size_mb={largest_block}"
     # Its stack frames are larger, so it gets a larger stack.
-    return _runnable(workshop, _OPTIONS_OF_OUR_BUILD, 4 * JUDGE_STACK)._replace(is_sanitized=True)
+    return _runnable(workshop, options, 4 * JUDGE_STACK)._replace(is_sanitized=True)
 
 
 def _compile_first_that_fits(

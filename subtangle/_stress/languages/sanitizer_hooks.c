@@ -21,14 +21,24 @@ static int has_log(void) {
     return options && __builtin_strstr(options, "log_path=");
 }
 
-/* ---- The peak of what is allocated ---- */
+/* ---- The peak of what is allocated. Windows counts that for the plain build. ---- */
 
+#ifndef _WIN32
 enum { BYTES_BETWEEN_LINES = 1 << 18 };
 static long long allocated, next_to_log;
 
+static long long count(long long change) {
+    return __atomic_add_fetch(&allocated, change, __ATOMIC_RELAXED);
+}
+
+/* A block that is freed twice has no size, and asking for it would hide the true report. */
+static Size size_of(const volatile void *block) {
+    return __sanitizer_get_ownership(block) ? __sanitizer_get_allocated_size(block) : 0;
+}
+
 /* Each new peak is logged at once, since a solution may end by _exit, or be stopped. */
 static void on_allocation(const volatile void *block, Size size) {
-    long long now = __atomic_add_fetch(&allocated, (long long)size, __ATOMIC_RELAXED);
+    long long now = count((long long)size);
     (void)block;
     if (now >= __atomic_load_n(&next_to_log, __ATOMIC_RELAXED)) {
         char line[40];
@@ -38,19 +48,45 @@ static void on_allocation(const volatile void *block, Size size) {
     }
 }
 
-static void on_release(const volatile void *block) {
-    /* A block that is freed twice has no size, and asking for it would hide the true report. */
-    if (__sanitizer_get_ownership(block)) {
-        long long size = (long long)__sanitizer_get_allocated_size(block);
-        __atomic_sub_fetch(&allocated, size, __ATOMIC_RELAXED);
-    }
+static void on_release(const volatile void *block) { count(-(long long)size_of(block)); }
+
+/* The sanitizer's realloc always moves the block, and so does this one. But the judge's shrinks a
+ * block where it is, so then the two copies do not count together. */
+void *realloc(void *block, Size size) {
+    Size before = block ? size_of(block) : 0;
+    long long twice = size <= before ? (long long)size : 0;
+    void *moved = 0;
+    count(-twice);
+    if (size || !block) moved = __builtin_malloc(size);
+    if (moved && before) __builtin_memcpy(moved, block, size < before ? size : before);
+    __builtin_free(block);
+    count(twice);
+    return moved;
 }
 
-/* 101 is the earliest turn that a program may ask for, so its global vectors are counted too. */
-__attribute__((constructor(101))) static void start_counting(void) {
+#ifdef __APPLE__
+__attribute__((constructor)) /* macOS has no priorities, and starts the first file first. */
+#else
+__attribute__((constructor(101))) /* the earliest, so that global vectors are counted too */
+#endif
+static void start_counting(void) {
     if (has_log() && __sanitizer_install_malloc_and_free_hooks(on_allocation, on_release))
         __sanitizer_report_error_summary("allocated: 0");
 }
+#endif
+
+/* ---- Limits that a solution sets on itself ---- */
+
+/* The sanitizer has reserved terabytes of addresses, so after such a limit nothing could be mapped. */
+#ifdef __linux__
+enum { LIMIT_ON_DATA = 2, LIMIT_ON_ADDRESSES = 9 };
+int prlimit(int process, int resource, const void *wanted, void *before);
+
+int setrlimit(int resource, const void *wanted) {
+    if (resource == LIMIT_ON_DATA || resource == LIMIT_ON_ADDRESSES) return 0;
+    return prlimit(0, resource, wanted, 0);
+}
+#endif
 
 /* ---- UBSan's reports ---- */
 
