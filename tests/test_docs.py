@@ -30,7 +30,8 @@ def beside_the_docs(tmp_path, monkeypatch):
 def test_python_examples(text):
     examples = doctest.DocTestParser().get_doctest(text, {}, "page", None, 0)
     failed, tried = doctest.DocTestRunner().run(examples)
-    assert (failed, tried > 0) == (0, True)
+    assert failed == 0
+    assert tried > 0
 
 
 @posix_only

@@ -45,7 +45,8 @@ def test_a_folder_is_no_name_for_a_file(command, stress, tmp_path, name):
     (tmp_path / "old").mkdir()
     (tmp_path / "file").write_text("precious")
     for done, status in ((command(*GENERATE, "-o", name), 1), (stress(RIGHT, "--save", name), 2)):
-        assert (done.returncode, "name a file" in done.err) == (status, True)
+        assert done.returncode == status
+        assert "name a file" in done.err
     assert sorted(os.listdir(tmp_path)) == ["file", "old"]
     assert (tmp_path / "file").read_text() == "precious"
 
@@ -53,7 +54,8 @@ def test_a_folder_is_no_name_for_a_file(command, stress, tmp_path, name):
 @linux_only
 def test_saving_needs_a_folder_that_can_be_written(stress):
     done = stress(RIGHT, "--save=/proc/self/comm")  # The file can be written, even by root.
-    assert (done.returncode, "--save cannot write there" in done.err) == (2, True)
+    assert done.returncode == 2
+    assert "--save cannot write there" in done.err
 
 
 def test_a_read_only_file_is_not_replaced(tmp_path, monkeypatch, capfd):
@@ -128,7 +130,8 @@ def test_a_message_that_cannot_be_written(command, closed_pipe, arguments, statu
 
 def test_the_null_device_is_no_terminal(command):
     done = command(stdin=subprocess.DEVNULL)
-    assert (done.err.count("\n"), "found an empty input" in done.err) == (1, True)
+    assert done.err.count("\n") == 1
+    assert "found an empty input" in done.err
 
 
 @posix_only

@@ -181,7 +181,8 @@ def check_the_note_on_marks(sequence, matrix, text, origin):
         assert named == [max(at for at in marked if marked[at] == 0)]
         assert named[0] in game.winning_moves()
     else:
-        assert (named, 0 in marked.values()) == ([], False)
+        assert named == []
+        assert 0 not in marked.values()
         for opening in game.legal_moves():
             lowest = max(at for at in game.legal_moves(1, opening) if at in marked)
             assert lowest in game.winning_moves(1, opening)

@@ -110,7 +110,8 @@ def test_turns_that_no_game_reaches_take_no_memory(method):
     winner = solve(sequence, matrix, method=method)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert (winner, peak < 100_000) == ("N", True)
+    assert winner == "N"
+    assert peak < 100_000
 
 
 def test_an_unknown_method():
