@@ -4,12 +4,16 @@ import shutil
 import signal
 import subprocess
 import sys
+import tempfile
+import time
+from types import SimpleNamespace
 
 import pytest
 from helpers import has_sanitizers, works
 from hypothesis import HealthCheck, settings
 
 import subtangle
+from subtangle._cli.commands import main
 from subtangle._core import compiled
 
 settings.register_profile(
@@ -31,6 +35,10 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 # So does nohup with SIGHUP. A handler that does nothing serves as well, and is not passed on.
 if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) == signal.SIG_IGN:
     signal.signal(signal.SIGHUP, lambda *_: None)
+
+_TIME_WITHOUT_SLEEP = SimpleNamespace(
+    time=time.time, monotonic=time.monotonic, sleep=lambda _: None
+)
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -76,9 +84,28 @@ def command(tmp_path, temporary_folder):
 
 
 @pytest.fixture
-def stress(command):
-    def run(solution, *options, **more):
-        return command("stress", "--seed=1", "--timeout=20", *options, "--", *solution, **more)
+def stress(command, tmp_path, temporary_folder, capfd):
+    """Like `command`, but in this process, since starting one would take most of a test's time.
+
+    It gets its own if it needs more than an environment, or with `own_process`.
+    """
+
+    def run(solution, *options, env=None, own_process=False, **more):
+        arguments = ["stress", "--seed=1", "--timeout=20", *options, "--", *solution]
+        if own_process or more:
+            return command(*arguments, env=env, **more)
+        with pytest.MonkeyPatch.context() as patch:
+            patch.chdir(tmp_path)
+            for name, value in (temporary_folder | (env or {})).items():
+                patch.setenv(name, value)
+            patch.setattr(tempfile, "tempdir", None)  # It remembers the first that it finds.
+            # test_decisions.py tests this wait, on a made-up clock.
+            patch.setattr("subtangle._stress.investigation.time", _TIME_WITHOUT_SLEEP)
+            capfd.readouterr()
+            status = main(list(map(str, arguments)))
+        out, err = (text.replace("\r\n", "\n") for text in capfd.readouterr())
+        assert "Traceback" not in err
+        return SimpleNamespace(returncode=status, out=out, err=err)
 
     return run
 
@@ -106,11 +133,6 @@ def hard_suite(tmp_path_factory):
     )
     yield folder
     shutil.rmtree(folder)  # pytest would keep all of these files
-
-
-def pytest_xdist_auto_num_workers():
-    """Many tests wait for a time-out or for the clock's next second, so some workers are spare."""
-    return os.cpu_count() + 2
 
 
 def pytest_runtest_setup(item):

@@ -36,6 +36,11 @@ def swept(*values):
     return [pytest.param(value, marks=pytest.mark.exhaustive) for value in values]
 
 
+def swept_rows(*rows):
+    """The same for a test with several parameters."""
+    return [pytest.param(*row, marks=pytest.mark.exhaustive) for row in rows]
+
+
 RIGHT = [sys.executable, "-S", str(TOP / "tests" / "right" / "frontier.py")]
 
 # The samples of Codeforces 2005 E2 and E1.

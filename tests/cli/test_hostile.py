@@ -74,6 +74,7 @@ def test_endless_and_unreadable_sources(refused, arguments, status):
         refused(arguments.format("-"), status, "expected the end of the input", stdin=numbers)
 
 
+@pytest.mark.exhaustive
 @pytest.mark.parametrize(("arguments", "status"), READERS.items())
 def test_a_real_matrix_too_large_for_memory(refused, arguments, status):
     message = "expected n (1 to 1500)" if "validate" in arguments else "not enough memory"

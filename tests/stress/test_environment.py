@@ -58,7 +58,7 @@ NEVER_FLUSHED = '#include <stdio.h>\n#include <stdlib.h>\nint main(void) { puts(
     ids=["unbuffered", "optimised", "warnings", "java", "go", "rust"],
 )
 def test_the_users_settings_change_no_verdict(stress_source, smallest, name, code, env, verdict):
-    done = stress_source(name, code, *smallest, env=env)
+    done = stress_source(name, code, *smallest, env=env, own_process=name == "a.py")
     assert done.out.startswith(verdict), done.out + done.err
 
 

@@ -234,4 +234,4 @@ def test_a_file_in_an_unknown_language(stress_source, name):
 def test_the_current_folder_hides_no_module_of_pythons(stress, tmp_path):
     for name in ("random", "queue", "numpy"):
         (tmp_path / f"{name}.py").write_text("raise SystemExit(9)")
-    assert stress(RIGHT, "--rounds=1").returncode == 0
+    assert stress(RIGHT, "--rounds=1", own_process=True).returncode == 0

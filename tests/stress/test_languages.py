@@ -8,7 +8,7 @@ import sys
 
 import numpy as np
 import pytest
-from helpers import TOP, needs, posix_only, reproductions, text_of
+from helpers import TOP, needs, posix_only, reproductions, swept, swept_rows, text_of
 
 FOLDER = TOP / "tests" / "right"
 CPP = (FOLDER / "stack_array.cpp").read_text()
@@ -18,7 +18,14 @@ EVERY_LANGUAGE = [
     pytest.param("Garbage.java", marks=needs("javac")),
     pytest.param("hash_map.rs", marks=needs("rustc")),
     pytest.param("scan.go", marks=needs("go")),
-    "frontier.py",
+    pytest.param("frontier.py"),
+]
+# The same, but the exhaustive run alone tries those that are slow to build.
+MOSTLY_QUICK = [
+    pytest.param(*each.values, marks=[*each.marks, pytest.mark.exhaustive])
+    if each.values[0].endswith((".cpp", ".java", ".rs"))
+    else each
+    for each in EVERY_LANGUAGE
 ]
 
 
@@ -43,7 +50,7 @@ def test_right_sources_pass_under_any_name(stress, tmp_path, temporary_folder, l
 
 
 @posix_only
-@pytest.mark.parametrize("name", EVERY_LANGUAGE)
+@pytest.mark.parametrize("name", MOSTLY_QUICK)
 def test_the_lines_that_reproduce_build_the_source(stress_source, smallest, tmp_path, name):
     always_n = "\ufeff" + (FOLDER / name).read_text().replace('"T"', '"N"')
     out = stress_source(f"my {name}", always_n, *smallest, "--no-sanitize").out
@@ -140,7 +147,7 @@ def test_python_is_the_one_that_the_shell_finds(stress):
 
 
 @needs("javac")
-@pytest.mark.parametrize("flags", [[], ["-XX:+UseParallelGC", "-Xms300m", "-Xmn20m"]])
+@pytest.mark.parametrize("flags", [[], *swept(["-XX:+UseParallelGC", "-Xms300m", "-Xmn20m"])])
 def test_java_as_a_command(stress, tmp_path, largest, flags):
     subprocess.run(["javac", "-d", tmp_path, FOLDER / "Garbage.java"], check=True)
     done = stress(["java", *flags, "Garbage"], largest, "--rounds=1", "--memory=160")
@@ -180,8 +187,10 @@ ANSWER = 'System.out.println("T");'
             java_class("Solution", f"new Runnable() {{ public void run() {{ {ANSWER} }} }}.run();"),
         ),
         ("Solution.java", java_class("Helper", "") + java_class("Solution", ANSWER)),
-        ("a.java", java_class("Helper", "") + "public " + java_class("Solution", ANSWER)),
-        ("a.java", java_class("Helper", "") + java_class("Main", ANSWER)),
+        *swept_rows(
+            ("a.java", java_class("Helper", "") + "public " + java_class("Solution", ANSWER)),
+            ("a.java", java_class("Helper", "") + java_class("Main", ANSWER)),
+        ),
     ],
     ids=["anonymous", "named like the file", "public", "Main"],
 )

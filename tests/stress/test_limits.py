@@ -38,6 +38,7 @@ def test_a_busy_machine_makes_no_time_out(stress, smallest, on_a_busy_core):
 
 
 @linux_only
+@pytest.mark.exhaustive
 def test_an_endless_loop_on_a_busy_machine_is_not_excused(stress, smallest, on_a_busy_core):
     out = stress(right_after(on_a_busy_core + WORK.format(9)), *smallest, "--timeout=0.15").out
     assert re.match(r"Time-out \(stopped after .* of CPU time, and .* by the clock", out)

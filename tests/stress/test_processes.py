@@ -131,6 +131,7 @@ def test_ctrl_c_says_how_many_rounds_passed(start, tmp_path):
 
 
 @posix_only
+@pytest.mark.exhaustive
 def test_a_frozen_supervisor_does_not_keep_stress_alive(start, tmp_path, temporary_folder):
     stuck = python(f"{spawning('')}; open('pid', 'w').write(str(os.getpid())); time.sleep(100)")
     with start(stuck, "--") as process:

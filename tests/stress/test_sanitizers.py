@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import TOP, needs, reproductions, text_of
+from helpers import TOP, needs, reproductions, swept_rows, text_of
 
 from subtangle._stress.diagnosis import Diagnosis, Symptoms
 from subtangle._stress.languages.native import _HOOKS
@@ -92,9 +92,10 @@ def stress_with(stress_source, smallest, compiler, builds, monkeypatch, sanitize
         ("overflow", "signed integer overflow"),
         ("vector", "Assertion '__n < this->size()' failed"),
         ("heap", "heap-buffer-overflow"),
-        ("array", "out of bounds for type 'int [1502]'"),
-        ("moved", "heap-use-after-free"),
         ("in a child", "heap-buffer-overflow"),
+        *swept_rows(
+            ("array", "out of bounds for type 'int [1502]'"), ("moved", "heap-use-after-free")
+        ),
     ],
 )
 def test_undefined_behaviour_that_gives_right_answers(stress_with, tmp_path, name, kind):
@@ -112,6 +113,7 @@ def test_undefined_behaviour_that_gives_right_answers(stress_with, tmp_path, nam
 
 
 @needs_sanitizers
+@pytest.mark.exhaustive
 def test_an_array_that_is_one_too_short(stress_source, tmp_path):
     (tmp_path / "in.txt").write_bytes(text_of(([1], np.ones((1, 20), int))))
     short = CPP.replace("b[1502][1502]", "b[1502][19]")
@@ -151,6 +153,7 @@ def test_a_compiler_that_lacks_something(stress_source, compiler, pattern, inste
 
 
 @needs_sanitizers
+@pytest.mark.exhaustive
 def test_the_users_own_sanitized_build(stress, tmp_path):
     overflowing = CPP.replace("puts(", "volatile int sum = l + 2147483647; puts(")
     for code, verdict in ((CPP, "Passed"), (overflowing, "Undefined behaviour (signed integer")):
@@ -236,9 +239,10 @@ def test_what_only_the_sanitizer_needs_is_not_the_solutions_fault(stress_with, n
 @pytest.mark.parametrize(
     ("name", "kind"),
     [
-        ("heap", "heap-buffer-overflow"),
         ("overflow", "signed integer overflow"),
-        ("vector", "a failed check in the standard library"),
+        *swept_rows(
+            ("heap", "heap-buffer-overflow"), ("vector", "a failed check in the standard library")
+        ),
     ],
 )
 def test_a_report_is_seen_wherever_standard_error_goes(stress_with, name, kind):

@@ -6,7 +6,7 @@ import shutil
 
 import numpy as np
 import pytest
-from helpers import TOP, swept, text_of, works
+from helpers import TOP, swept, swept_rows, text_of, works
 from wrong.catalogue import (
     CAN_BE_LUCKY,
     CATALOGUE,
@@ -60,9 +60,7 @@ def test_the_recorded_inputs_are_valid_and_fail(fails, name):
     assert not fails("right", games)
 
 
-@pytest.mark.parametrize(
-    "name", [*QUICK[::8], *swept(*(name for at, name in enumerate(QUICK) if at % 8))]
-)
+@pytest.mark.parametrize("name", [*QUICK[:2], *swept(*QUICK[2:])])
 def test_the_catalogue_is_caught_and_shrunk(stress, solutions, fails, hard_suite, tmp_path, name):
     assert stress([solutions, name], "--save=found.txt").returncode == 1
     validate(tmp_path / "found.txt")
@@ -74,7 +72,7 @@ def test_the_catalogue_is_caught_and_shrunk(stress, solutions, fails, hard_suite
     assert any(fails(name, list(read_games(path))) for path in inputs)
 
 
-@pytest.mark.parametrize(("limits", "seed"), [("easy", 1), ("easy", 2), ("hard", 1)])
+@pytest.mark.parametrize(("limits", "seed"), [("easy", 1), *swept_rows(("easy", 2), ("hard", 1))])
 def test_a_solution_that_tries_only_some_moves_is_rejected(solutions, tmp_path, limits, seed):
     batches = [
         each

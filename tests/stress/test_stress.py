@@ -100,7 +100,8 @@ def test_a_short_peak_of_memory_is_a_verdict(stress):
 
 
 @pytest.mark.parametrize(
-    "wrapper", [[], pytest.param(["sh", "-c", '"$@"; :', "sh"], marks=posix_only)]
+    "wrapper",
+    [[], pytest.param(["sh", "-c", '"$@"; :', "sh"], marks=[posix_only, pytest.mark.exhaustive])],
 )
 def test_a_runaway_is_stopped(stress, smallest, wrapper):
     out = stress(
@@ -274,6 +275,7 @@ def huge_stack():
         resource.setrlimit(resource.RLIMIT_STACK, (1 << 45, resource.RLIM_INFINITY))
 
 
+@pytest.mark.exhaustive
 @pytest.mark.parametrize(
     "settings",
     [
@@ -290,7 +292,7 @@ def test_odd_surroundings_change_no_report(stress, smallest, monkeypatch, settin
     monkeypatch.setenv("COLUMNS", "80")
     options = [*smallest, "--save=failing.txt"]  # On Windows it would be saved under a new name.
     for solution, verdict in ((ALWAYS_N, "Wrong answer"), (python("sys.exit(3)"), "Crash")):
-        done = stress(solution, *options, **settings)
+        done = stress(solution, *options, **settings, own_process=True)
         assert (done.returncode, done.err, done.out) == (1, "", stress(solution, *options).out)
         assert done.out.startswith(verdict)
 

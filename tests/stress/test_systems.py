@@ -302,7 +302,7 @@ def test_an_input_that_cannot_be_deleted_yet(stress, starting_with):
     env = starting_with(
         "import pathlib\ndef no(_): raise PermissionError\npathlib.Path.unlink = no"
     )
-    assert stress(RIGHT, "--rounds=2", env=env).out.startswith("Passed 2 rounds")
+    assert stress(RIGHT, "--rounds=2", env=env, own_process=True).out.startswith("Passed 2 rounds")
 
 
 @not_wine

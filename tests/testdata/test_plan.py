@@ -26,7 +26,7 @@ def games_named(start, limits, seed):
     return [batch.games() for batch in batches if batch.name.startswith(start)]
 
 
-@pytest.mark.parametrize("limits", LIMITS)
+@pytest.mark.parametrize("limits", ["easy", *swept("hard")])
 @pytest.mark.parametrize("max_size", [9, *swept(2, 3, 5, 7, 8, 12, 33, 130)])
 def test_every_input_is_valid_and_new(limits, max_size):
     bounds, texts = LIMITS[limits], []
@@ -58,14 +58,15 @@ def test_rounds_past_the_usual_number_get_new_games():
 
 
 def test_an_easy_suite_has_at_most_80_inputs_at_any_seed():
-    assert max(len(suite_batches(LIMITS["easy"], seed)) for seed in range(100)) <= 80
+    fixed = list(fixed_batches(LIMITS["easy"]))
+    assert max(len([*fixed, *seeded_batches(LIMITS["easy"], seed)]) for seed in range(100)) <= 80
 
 
 def test_the_one_game_of_size_1_is_tried_once(stress):
     assert stress(RIGHT, "--max-size=1", "--rounds=50").out.startswith("Passed 1 round ")
 
 
-@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("seed", [0, 1, *swept(*range(2, 10))])
 def test_the_large_easy_games_are_balanced(seed):
     games = [game for games in games_named("", "easy", seed) for game in games]
     winners = [solve(*game) for game in games if game.matrix.size >= 10_000]

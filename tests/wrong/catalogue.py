@@ -93,7 +93,7 @@ CATALOGUE = {
     "turns-tall-boards": Mistake("does so in too small a buffer", filled(1, 1087, 92, 2, last=1)),
     "turns-wide-boards": Mistake("likewise", filled(1, 92, 1087, 2, last=1)),
     "keeps-2-first-of-winners-from-0": Mistake(
-        "remembers two winning steps a turn", games("1 2 | 3 3 1 3 / 3 1 3 2 / 1 3 2 3 / 3 2 3 3")
+        "remembers two winning steps a turn", games("2 1 | 3 3 3 1 / 2 3 1 3 / 3 1 3 3")
     ),
     "keeps-6-ends-of-value-from-0": Mistake("keeps three steps from each end", SEVEN_STEPS),
     "keeps-6-ends-of-position-from-0": Mistake("does so in each position", SEVEN_STEPS),
