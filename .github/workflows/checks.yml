@@ -28,4 +28,4 @@ jobs:
       - uses: actions/setup-python@v6
         with: { python-version: "3.13" }
       - run: python -m pip install --editable ".[plot,test]"
-      - run: python -m pytest
+      - run: python -m pytest -m "exhaustive or not exhaustive"

@@ -48,6 +48,7 @@ def test_freopen(stress_source, smallest):
         ("int *volatile none = 0; *none = 1;", "If a freopen"),
     ],
 )
+@pytest.mark.exhaustive
 def test_a_crash_under_a_low_hard_limit_on_the_stack(stress_source, smallest, statement, hint):
     import resource
 

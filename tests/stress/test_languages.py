@@ -8,7 +8,7 @@ import sys
 
 import numpy as np
 import pytest
-from helpers import TOP, needs, posix_only, reproductions, swept, swept_rows, text_of
+from helpers import TOP, needs, posix_only, reproductions, swept_rows, text_of
 
 FOLDER = TOP / "tests" / "right"
 CPP = (FOLDER / "stack_array.cpp").read_text()
@@ -38,7 +38,7 @@ def largest(tmp_path_factory):
     path.unlink()
 
 
-@pytest.mark.parametrize("name", EVERY_LANGUAGE)
+@pytest.mark.parametrize("name", MOSTLY_QUICK)
 def test_right_sources_pass_under_any_name(stress, tmp_path, temporary_folder, largest, name):
     source = tmp_path / f"-2005 E2's{(FOLDER / name).suffix}"
     shutil.copy(FOLDER / name, source)
@@ -147,7 +147,8 @@ def test_python_is_the_one_that_the_shell_finds(stress):
 
 
 @needs("javac")
-@pytest.mark.parametrize("flags", [[], *swept(["-XX:+UseParallelGC", "-Xms300m", "-Xmn20m"])])
+@pytest.mark.parametrize("flags", [[], ["-XX:+UseParallelGC", "-Xms300m", "-Xmn20m"]])
+@pytest.mark.exhaustive
 def test_java_as_a_command(stress, tmp_path, largest, flags):
     subprocess.run(["javac", "-d", tmp_path, FOLDER / "Garbage.java"], check=True)
     done = stress(["java", *flags, "Garbage"], largest, "--rounds=1", "--memory=160")
@@ -199,6 +200,7 @@ def test_java_starts_the_right_class(stress_source, smallest, name, code):
 
 
 @needs("javac")
+@pytest.mark.exhaustive
 def test_java_with_two_classes_that_could_start(stress_source):
     done = stress_source("a.java", java_class("One", "") + java_class("Two", ""))
     assert done.returncode == 2
@@ -206,6 +208,7 @@ def test_java_with_two_classes_that_could_start(stress_source):
 
 
 @needs("javac")
+@pytest.mark.exhaustive
 def test_java_gets_the_judges_settings_in_a_way_that_jdk_8_heeds(stress_source, smallest):
     body = """System.err.println(System.getenv("JDK_JAVA_OPTIONS") + " " +
         java.lang.management.ManagementFactory.getRuntimeMXBean().getInputArguments());"""

@@ -58,6 +58,7 @@ def test_a_child_whose_parent_has_gone_is_ended(stress, tmp_path, options):
     assert_ended((tmp_path / "pids").read_text().split())
 
 
+@pytest.mark.exhaustive
 def test_a_time_out_ends_the_children_too(stress, tmp_path, smallest):
     out = stress(python(f"{spawning('')}; time.sleep(100)"), "--timeout=0.5", *smallest).out
     assert re.match(r"Time-out \(stopped .*; the limit is 0.5 s\) in round 1", out)

@@ -6,7 +6,7 @@ import shutil
 
 import numpy as np
 import pytest
-from helpers import TOP, swept, swept_rows, text_of, works
+from helpers import TOP, swept_rows, text_of, works
 from wrong.catalogue import (
     CAN_BE_LUCKY,
     CATALOGUE,
@@ -60,7 +60,8 @@ def test_the_recorded_inputs_are_valid_and_fail(fails, name):
     assert not fails("right", games)
 
 
-@pytest.mark.parametrize("name", [*QUICK[:2], *swept(*QUICK[2:])])
+@pytest.mark.parametrize("name", QUICK)
+@pytest.mark.exhaustive
 def test_the_catalogue_is_caught_and_shrunk(stress, solutions, fails, hard_suite, tmp_path, name):
     assert stress([solutions, name], "--save=found.txt").returncode == 1
     validate(tmp_path / "found.txt")

@@ -16,7 +16,6 @@ from helpers import (
     python,
     reproductions,
     right_after,
-    swept,
     terminal,
     text_of,
 )
@@ -101,8 +100,9 @@ def test_a_short_peak_of_memory_is_a_verdict(stress):
 
 @pytest.mark.parametrize(
     "wrapper",
-    [[], pytest.param(["sh", "-c", '"$@"; :', "sh"], marks=[posix_only, pytest.mark.exhaustive])],
+    [[], pytest.param(["sh", "-c", '"$@"; :', "sh"], marks=posix_only)],
 )
+@pytest.mark.exhaustive
 def test_a_runaway_is_stopped(stress, smallest, wrapper):
     out = stress(
         [*wrapper, *python("held = [b'x' * 2**20 for _ in range(13_000)]")],
@@ -137,7 +137,8 @@ def test_the_report_reproduces_the_failure(stress, tmp_path):
     assert (direct.stdout.split(), again.stdout) == (["N"], out)
 
 
-@pytest.mark.parametrize("options", [[], *swept(["--save=a b.txt"])])
+@pytest.mark.parametrize("options", [[], ["--save=a b.txt"]])
+@pytest.mark.exhaustive
 def test_a_large_failure_is_saved(stress, tmp_path, temporary_folder, options):
     (tmp_path / "in.txt").write_bytes(text_of(([1], np.ones((1, 600), int))))
     (tmp_path / "wrong.py").write_text(

@@ -86,6 +86,7 @@ WITHOUT_GCCS_LIBRARY = {"CXX": "clang++ -stdlib=libc++"}
 
 
 @needs("clang++", "-stdlib=libc++")
+@pytest.mark.exhaustive
 def test_a_usual_template_without_gccs_library(stress_source, smallest):
     code = """#include <bits/stdc++.h>
         #include <bits/stdc++.h>
@@ -113,6 +114,7 @@ def test_pb_ds_needs_gcc(stress_source, header, named):
 
 @posix_only
 @needs("javac")
+@pytest.mark.exhaustive
 def test_a_jdk_with_no_javap_on_the_path(stress_source, smallest, scripts):
     code = """public class Main { public static void main(String[] w) {
         new Thread(null, new Runnable() { public void run() { System.out.println("T"); } },
@@ -136,6 +138,7 @@ PINNED = '[ -e pinned-version ] || { echo "the global version" >&2; exit 1; }\ne
         pytest.param("mapped_input.c", ["gcc"], marks=needs("gcc")),
     ],
 )
+@pytest.mark.exhaustive
 def test_a_version_that_the_users_folder_pins(stress, scripts, smallest, tmp_path, source, tools):
     (tmp_path / "pinned-version").touch()
     env = scripts(**{tool: PINNED % tool for tool in tools})

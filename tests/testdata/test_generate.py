@@ -109,6 +109,7 @@ def test_a_suite_in_the_icpc_layout(command, tmp_path):
 
 
 @pytest.mark.xdist_group("hard suite")
+@pytest.mark.exhaustive
 def test_a_suite_in_the_oj_layout(hard_suite):
     files = sorted(hard_suite.iterdir())
     assert [path.suffix for path in files] == [".in", ".out"] * (len(files) // 2)
