@@ -165,9 +165,8 @@ def _summary(finding: Finding, was_interrupted: bool, saved: str | None) -> Iter
     else:
         if finding.smallest.trial.verdict.is_over_a_limit:
             yield f"That round has {_shape(finding.first.games)}."
-        ending = finding.ending.format(
-            stopped="was interrupted" if was_interrupted else "had to stop"
-        )
+        stopped = "was interrupted" if was_interrupted else "had to stop"
+        ending = finding.ending.format(stopped=stopped)
         if numbers < before:
             yield f"Shrunk from {before:,} numbers to {numbers:,}; {ending}."
         else:

@@ -29,6 +29,7 @@ def traps() -> Iterator[Game]:
     yield _game([1, 1, 2], [[1, 2], [2, 2]])  # Dropping the repeat changes the winner.
     yield _game([1, 2], [[1, 3], [4, 1]])  # The next value is not on the board.
     yield _game([1, 2], [[3, 3], [3, 1]])
+    yield _game([1, 4, 3, 2], [[1, 4], [2, 2]])  # The cell of a later turn is no reply.
     for moves in range(3, 10):  # Each needs a solution to look one turn further ahead.
         yield _game(range(1, moves + 1), np.diag(range(-moves, 0)) + moves + 1)
 

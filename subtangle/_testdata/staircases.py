@@ -90,7 +90,7 @@ def _two_staircases(limits: Limits, side: int, dice: Dice) -> list[Game]:
     It may then keep only as many as there are winners at both ends. So here it first meets a short
     staircase, with that many losing steps on each side, where the opponent has had no choice.
     """
-    reach = min(2 * _AT_EACH_END, int(side * _SHARE_OF_AN_END))
+    reach = min(2 * _AT_EACH_END, int(side * _LATEST.room / 2))
     staircase = _staircase_for(_LATEST, limits, side, side - reach, dice)
     game = game_of(staircase, limits, (side - reach, side - reach), dice)
     # A forced move must follow the short staircase, so that comes two of the mover's turns earlier.

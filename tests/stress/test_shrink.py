@@ -70,7 +70,7 @@ def test_the_catalogue_is_caught_and_shrunk(stress, solutions, fails, hard_suite
     assert count_numbers(found) <= 2 * CATALOGUE[name].numbers
     assert len(found) == len(CATALOGUE[name].smallest)
     inputs = [x for x in sorted(hard_suite.glob("*.in")) if is_built_for_a_purpose(x.stem[3:])]
-    assert any(fails(name, list(read_games(path))) for path in inputs)
+    assert survivors(solutions, [name], inputs) == []
 
 
 @pytest.mark.parametrize(("limits", "seed"), [("easy", 1), *swept_rows(("easy", 2), ("hard", 1))])

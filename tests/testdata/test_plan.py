@@ -13,7 +13,7 @@ from helpers import RIGHT, swept, text_of
 from subtangle import solve, validate
 from subtangle._limits import LIMITS
 from subtangle._stress.request import Request
-from subtangle._testdata import antidiagonals, colliding, layout
+from subtangle._testdata import antidiagonals, colliding, layout, staircases
 from subtangle._testdata.budget import Budget
 from subtangle._testdata.dice import Dice
 from subtangle._testdata.families import SLOW_TO_SEARCH, SLOW_WITH_FEW_VALUES, SLOW_WITHOUT_THE_CUT
@@ -37,6 +37,13 @@ def test_every_input_is_valid_and_new(limits, max_size):
         assert max(max(len(a), *b.shape) for a, b in games) <= max_size
         assert batch.games() == games
     assert len(set(texts)) == len(texts)
+
+
+@pytest.mark.parametrize("limits", LIMITS)
+def test_the_aimed_staircases_fit_a_board_of_any_size(limits):
+    for side in range(staircases.LEAST_SIDE, 200, 3):
+        for _, make in staircases.inputs(LIMITS[limits], side):
+            validate(io.BytesIO(text_of(*make(Dice(side)))), limits=limits)
 
 
 @pytest.mark.parametrize("limits", ["easy", *swept("hard")])

@@ -172,7 +172,7 @@ CAN_BE_LUCKY = [
 
 
 def survivors(program, names, inputs):
-    """Those of the pruning solutions that answer all of these files of a suite rightly."""
+    """Those that answer all of these files rightly. Only pruning solutions can run together."""
     for path in inputs:
         with open(path, "rb") as file:
             lines = subprocess.check_output([program, *names], stdin=file).decode().split()

@@ -150,8 +150,7 @@ def language_of_source(source: Path) -> Language:
     """A #! line decides how an executable file is run, unless SUBTANGLE_PYTHON does."""
     language = language_of(source.name)
     assert language is not None
-    if (language is PYTHON and language.chosen_tool) or not (
-        words := script.interpreter_of(source)
-    ):
+    is_chosen = language is PYTHON and language.chosen_tool
+    if is_chosen or not (words := script.interpreter_of(source)):
         return language
     return language._replace(interpreter=tuple(words), build=script.build, build_sanitized=None)

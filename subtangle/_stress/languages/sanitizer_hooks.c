@@ -77,7 +77,8 @@ static void start_counting(void) {
 
 /* ---- Limits that a solution sets on itself ---- */
 
-/* The sanitizer has reserved terabytes of addresses, so after such a limit nothing could be mapped. */
+/* The sanitizer has reserved terabytes of addresses, so under a limit on those nothing more could
+ * be mapped. The plain build has already run with the limit, so here it is ignored. */
 #ifdef __linux__
 enum { LIMIT_ON_DATA = 2, LIMIT_ON_ADDRESSES = 9 };
 int prlimit(int process, int resource, const void *wanted, void *before);
