@@ -104,7 +104,7 @@ def random(dice: Dice, budget: Budget) -> Game:
 def largest(dice: Dice, budget: Budget) -> Game:
     """The longest chain on the largest board, among as many other values as there can be."""
     budget = budget._replace(full=True)
-    draft = Draft(dice, budget, budget.shape(dice), may_have_decoys=False)
+    draft = Draft(dice, budget, budget.shape(dice), all_differ=True)
     return draft.to_game(draft.random_values())
 
 

@@ -16,7 +16,8 @@ class Draft:
     """A game before it has values: each cell of `turns` holds a turn, or BLANK.
 
     `chain[k]` is the cell for turn k. A family that will make the last move unplayable says so
-    with `spoiled_moves=1`. The moves that remain give the game to `budget.winner`.
+    with `spoiled_moves=1`. The moves that remain give the game to `budget.winner`. With
+    `all_differ` there are no decoys, and no blank cells share a value if there are enough.
     """
 
     def __init__(
@@ -25,9 +26,9 @@ class Draft:
         budget: Budget,
         shape: tuple[int, int],
         spoiled_moves: int = 0,
-        may_have_decoys: bool = True,
+        all_differ: bool = False,
     ) -> None:
-        self.dice, self.budget = dice, budget
+        self.dice, self.budget, self._all_differ = dice, budget, all_differ
         self.top_value = budget.limits.top_value(*shape)
         # A game is decided before its first repeated value, so each move needs a value of its own.
         # A spoiled move needs one more, to stand in its place.
@@ -44,7 +45,7 @@ class Draft:
         rows, columns = (self._places(size, moves) for size in shape)
         self.chain = list(zip(rows, columns, strict=True))
         self.turns = np.full(shape, BLANK, np.int32)
-        if may_have_decoys and (eighths := dice.choice([0, 1, 4, 8])):
+        if not all_differ and (eighths := dice.choice([0, 1, 4, 8])):
             self._scatter_decoys(rows, columns, eighths)
         self.turns[rows, columns] = range(moves)
 
@@ -107,7 +108,9 @@ class Draft:
             fillers = sequence[self.distinct - 1 : self.distinct]
         if not self.budget.full and self.dice.one_in(2):
             fillers = fillers[:1]
-        # No filler comes twice before each has come once, so that the values are as many as can be.
-        order = self.dice.shuffled(self.turns.size).reshape(self.turns.shape)
-        blanks = fillers[order % len(fillers)]
+        shape = self.turns.shape
+        if self._all_differ:
+            blanks = fillers[self.dice.shuffled(self.turns.size).reshape(shape) % len(fillers)]
+        else:
+            blanks = fillers[self.dice.below(len(fillers), shape)]
         return Game(sequence, np.where(self.turns == BLANK, blanks, sequence[self.turns]))

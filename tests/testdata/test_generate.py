@@ -57,7 +57,7 @@ def test_the_bytes_for_a_seed():
     games = [
         g for f in (None, *FAMILIES) for g in generate(seed=7, family=f, cases=20, max_size=30)
     ]
-    assert hashlib.sha256(text_of(*games)).hexdigest()[:16] == "28ad961b5d8327c1"
+    assert hashlib.sha256(text_of(*games)).hexdigest()[:16] == "28f5065c47e2cacd"
 
 
 @pytest.mark.parametrize(
