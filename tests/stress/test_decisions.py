@@ -427,11 +427,16 @@ def test_answers_that_follow_the_clock_are_not_blamed_on_an_earlier_case(report,
     assert "on its own" not in out
 
 
-@pytest.mark.parametrize(("game", "start"), [(ONE_CELL, 0), (ONE_ROW, 0), (ONE_ROW, 0.995)])
-def test_a_failure_is_confirmed_in_another_second(report, clock, game, start):
+@pytest.mark.parametrize(
+    ("game", "start", "lag"),
+    [(ONE_CELL, 0, 0), (ONE_ROW, 0, 0), (ONE_ROW, 0.995, 0), (ONE_CELL, 0.5, 0.016)],
+)
+def test_a_failure_is_confirmed_in_another_second(report, clock, game, start, lag):
+    """time(0) reads a clock that moves in ticks, and so can be behind by `lag`."""
+
     def wrong_until_the_second_of_its_smallest_input_ends(games, allowance):
         clock.append(0.001)
-        seconds.extend([int(sum(clock))] if games == [ONE_CELL] else [])
+        seconds.extend([int(sum(clock) - lag)] if games == [ONE_CELL] else [])
         return took(0, output=b"T" if len(set(seconds)) > 1 else b"N")
 
     seconds = []

@@ -152,6 +152,19 @@ def test_a_script_runs_away_from_the_users_files(stress_script, tmp_path, name, 
 
 
 @posix_only
+def test_a_script_leaves_no_bytecode_beside_what_it_imports(stress_script, tmp_path):
+    (tmp_path / "helper.py").write_text("print('T')")
+    assert stress_script("a.py", "#!/usr/bin/env -S pyrun --script\nimport helper").returncode == 0
+    assert not (tmp_path / "__pycache__").exists()
+
+
+def test_checking_a_source_runs_none_of_the_users_modules(stress_source, smallest, tmp_path):
+    (tmp_path / "tokenize.py").write_text(IN_PYTHON)  # The check imports a module of this name.
+    assert stress_source("a.py", "print('T')", *smallest, env={"PYTHONPATH": "."}).returncode == 0
+    assert not (tmp_path / "output.txt").exists()
+
+
+@posix_only
 def test_an_unknown_interpreter_gets_nothing_but_the_script(stress_script, tmp_path):
     assert stress_script("a.py", "#!/usr/bin/env runner\necho T").returncode == 0
     assert (tmp_path / "calls").read_text() == f"{tmp_path / 'a.py'}\n"
