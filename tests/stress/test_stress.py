@@ -11,6 +11,7 @@ import pytest
 from helpers import (
     RIGHT,
     SAMPLE_TEXT,
+    is_wine,
     linux_only,
     posix_only,
     python,
@@ -75,6 +76,17 @@ if sys.platform == "win32":
     def test_the_common_crashes_of_windows_have_names(stress, status, name):
         assert f"Crash ({name})" in stress(python(f"os._exit({status - 2**32})")).out
 
+    @pytest.mark.parametrize(("held", "verdict"), [("file", "Passed"), ("file[:]", "Too much")])
+    def test_windows_counts_committed_memory(stress, smallest, tmp_path, held, verdict):
+        """A mapped file that is read becomes resident, but only a copy of it is committed."""
+        (tmp_path / "big").write_bytes(bytes(100 << 20))
+        code = (
+            "import mmap; "
+            "file = mmap.mmap(os.open('big', os.O_RDONLY), 0, access=mmap.ACCESS_READ); "
+            f"file.find(b'x'); held = {held}; time.sleep(0.3); print('T')"
+        )
+        assert stress(python(code), *smallest, "--memory=80").out.startswith(verdict)
+
 
 def test_letter_case(stress, tmp_path):
     (tmp_path / "lower.py").write_text(Path(RIGHT[2]).read_text().replace('"T"', '"t"'))
@@ -86,6 +98,7 @@ def test_a_byte_order_mark_before_the_answers(stress):
     assert stress(marked, "--rounds=2").returncode == 0
 
 
+@pytest.mark.skipif(is_wine, reason="Wine gives the committed memory of the moment as its peak")
 def test_a_short_peak_of_memory_is_a_verdict(stress):
     spike = right_after("len(b'x' * (100 << 20))")
     done = stress(spike, "--rounds=1", "--memory=80")
