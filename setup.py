@@ -16,7 +16,8 @@ class OptimisedBuild(build_ext):
         # A short loop that straddles two cache lines can take 1.4 times as long. Unless loops are
         # aligned, any edit to the core decides by chance which of them do.
         if self.compiler.compiler_type != "msvc":
-            extension.extra_compile_args = ["-O3", "-falign-loops=64", "-g" if CHECKED else "-g0"]
+            debug = "-g1" if CHECKED else "-g0"  # A sanitizer's report needs only line numbers.
+            extension.extra_compile_args = ["-O3", "-falign-loops=64", debug]
         super().build_extension(extension)
 
 
