@@ -109,8 +109,12 @@ class Diagnosis:
 
     @property
     def sanitizer_lacked_memory(self) -> bool:
-        texts = (self._log, self._errors) if self._symptoms.sanitizers else ()
-        return any(map(_SANITIZER_LACKS_MEMORY.search, texts))
+        if not self._symptoms.sanitizers:
+            return False
+        # A report takes memory too, so it may die having written only the rule above one.
+        died_reporting = self._log.endswith("=====\n") or "Sanitizer: nested bug" in self._errors
+        has_said_so = any(map(_SANITIZER_LACKS_MEMORY.search, (self._log, self._errors)))
+        return has_said_so or (died_reporting and not self._report())
 
     @property
     def file_was_missing(self) -> bool:

@@ -231,8 +231,28 @@ def test_a_block_counts_twice_while_it_grows(stress_with, tmp_path):
 )
 def test_what_only_the_sanitizer_needs_is_not_the_solutions_fault(stress_with, name, words):
     out = stress_with(name).out
-    assert out.startswith("Passed")
+    assert out.startswith("Passed"), out
     assert words in out
+
+
+RULE = b"=" * 65 + b"\n"
+NESTED = b"AddressSanitizer: nested bug in the same thread, aborting.\n"
+
+
+@pytest.mark.parametrize(
+    ("errors", "log", "lacked_memory"),
+    [
+        (NESTED, b"", True),
+        (b"", RULE, True),  # The solution has redirected its standard error.
+        (RULE, b"", False),
+        (NESTED, RULE + b"==1==ERROR: AddressSanitizer: heap-buffer-overflow on address\n", False),
+    ],
+    ids=["nested", "only the rule", "the solution's own rule", "after a report"],
+)
+def test_a_sanitizer_that_dies_before_it_can_report(errors, log, lacked_memory):
+    """Under `prlimit` this happens by chance, in about 3 runs of 100."""
+    diagnosis = Diagnosis(errors, Symptoms(sanitizers=True), log=log)
+    assert diagnosis.sanitizer_lacked_memory == lacked_memory
 
 
 @built_once
