@@ -35,9 +35,8 @@ def _beneath(file: _TextFile) -> Source | None:
         except OSError:  # After `next`, a text file refuses to tell where it is.
             file.seek(_start_of_the_next_line(file))
     with suppress(io.UnsupportedOperation):
-        file.reconfigure(
-            errors=file.errors
-        )  # This changes nothing, but fails if it has read ahead.
+        # This changes nothing, but fails if the file has read ahead.
+        file.reconfigure(errors=file.errors)
         return file.buffer
     return None
 
