@@ -1,4 +1,4 @@
-"""Layouts against a solution that keeps only the staircase of each value.
+"""Painters against a solution that keeps only the staircase of each value.
 
 A staircase is the cells of a value that have no other copy below or right of them. The longest are
 antidiagonals, on which row + column is the same. Role k is the k-th move of the game.
@@ -7,7 +7,7 @@ antidiagonals, on which row + column is the same. Role k is the k-th move of the
 import numpy as np
 
 from subtangle._testdata.dice import Dice
-from subtangle._testdata.layout import EMPTY, Board
+from subtangle._testdata.painting import EMPTY, Board
 
 
 def side_by_side(dice: Dice, board: Board, roles: int) -> range:

@@ -1,4 +1,4 @@
-"""Layouts against a right but slow solution that looks at every cell of a value."""
+"""Painters against a right but slow solution that looks at every cell of a value."""
 
 from collections.abc import Iterable
 from functools import partial
@@ -7,7 +7,7 @@ from itertools import chain, cycle
 import numpy as np
 
 from subtangle._testdata.dice import Dice
-from subtangle._testdata.layout import Board
+from subtangle._testdata.painting import Board
 
 MOVE, REPLY, ANSWER = 1, 2, 3
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Literal, NamedTuple
 
 from subtangle._game import Game
-from subtangle._testdata import antidiagonals, chains, choices, colliding, crowded, layout
+from subtangle._testdata import antidiagonals, chains, choices, colliding, crowded, painting
 from subtangle._testdata.budget import Budget
 from subtangle._testdata.dice import Dice
 
@@ -25,27 +25,27 @@ _TINY = 4
 _MIXED = ["chain"] * 3 + ["repeats"] * 2
 _MIXED += ["choice", "dense", "extreme", "near-miss", "thin", "random"]
 
-# The layouts, with the names of their inputs in a suite. There the players win them in turn, and
+# The painters, with the names of their inputs in a suite. There the players win them in turn, and
 # the two of a pair catch the same solutions. So one that gives up and guesses is wrong on either.
-SLOW_TO_SEARCH: list[tuple[str, layout.Layout]] = [
+SLOW_TO_SEARCH: list[tuple[str, painting.Painter]] = [
     ("own-replies", antidiagonals.own_replies_deep),
     ("own-replies", antidiagonals.own_replies_wide),
     ("side-by-side", antidiagonals.side_by_side),
     ("side-by-side", antidiagonals.side_by_side),
     ("reply-last", crowded.reply_last),
     ("reply-inside", crowded.reply_inside),
-    ("reply-inside-transposed", layout.transposed(crowded.reply_inside)),
-    ("reply-last-transposed", layout.transposed(crowded.reply_last)),
+    ("reply-inside-transposed", painting.transposed(crowded.reply_inside)),
+    ("reply-last-transposed", painting.transposed(crowded.reply_last)),
     ("reply-never", crowded.reply_never),
     ("reply-never", crowded.reply_never),
 ]
-SLOW_WITH_FEW_VALUES: list[tuple[str, layout.Layout]] = [
+SLOW_WITH_FEW_VALUES: list[tuple[str, painting.Painter]] = [
     ("winners-last", antidiagonals.winners_last),
     ("winners-last", antidiagonals.winners_last_but_no_opening),
-    ("winners-last-transposed", layout.transposed(antidiagonals.winners_last)),
-    ("winners-last-transposed", layout.transposed(antidiagonals.winners_last_but_no_opening)),
+    ("winners-last-transposed", painting.transposed(antidiagonals.winners_last)),
+    ("winners-last-transposed", painting.transposed(antidiagonals.winners_last_but_no_opening)),
 ]
-SLOW_WITHOUT_THE_CUT: list[tuple[str, layout.Layout]] = [
+SLOW_WITHOUT_THE_CUT: list[tuple[str, painting.Painter]] = [
     ("one-value", crowded.one_value),
     ("few-values", crowded.few_values),
     ("diagonal", crowded.diagonal),
@@ -65,15 +65,15 @@ class Family(NamedTuple):
 
 
 def _slow_to_search(dice: Dice, budget: Budget) -> Game | None:
-    if not layout.fits(budget):
+    if not painting.fits(budget):
         return None
-    return layout.laid_out(dice.choice(SLOW_TO_SEARCH)[1], dice, budget)
+    return painting.painted_game(dice.choice(SLOW_TO_SEARCH)[1], dice, budget)
 
 
 def _slow_without_the_cut(dice: Dice, budget: Budget) -> Game | None:
-    if not (layout.fits(budget) and dice.one_in(2)):
+    if not (painting.fits(budget) and dice.one_in(2)):
         return None
-    return layout.laid_out(dice.choice(SLOW_WITHOUT_THE_CUT)[1], dice, budget)
+    return painting.painted_game(dice.choice(SLOW_WITHOUT_THE_CUT)[1], dice, budget)
 
 
 def _slow_to_hash(dice: Dice, budget: Budget) -> Game | None:

@@ -12,9 +12,9 @@ from subtangle._testdata import (
     antidiagonals,
     colliding,
     fixed,
-    layout,
     leftovers,
     oblong,
+    painting,
     staircases,
 )
 from subtangle._testdata.budget import Budget
@@ -124,13 +124,13 @@ class _Plan:
     def slow(self) -> Iterator[Batch]:
         side = self._side
         budget = Budget(self._limits, side, side, side * side, Player.TSOVAK, full=True)
-        if layout.fits(budget):
+        if painting.fits(budget):
             # A search with no memo takes for ever on this board, and two of them fit E1's limits.
             yield self._batch("forks", 200, 2, family=_family_of(antidiagonals.forks))
-            layouts = SLOW_TO_SEARCH + SLOW_WITHOUT_THE_CUT
+            painters = SLOW_TO_SEARCH + SLOW_WITHOUT_THE_CUT
             if self._limits.value < side:  # With so few turns, the forks are not the worst case.
-                layouts = SLOW_WITH_FEW_VALUES + layouts
-            for (name, painter), winner in zip(layouts, cycle(Player)):
+                painters = SLOW_WITH_FEW_VALUES + painters
+            for (name, painter), winner in zip(painters, cycle(Player)):
                 yield self._batch(name, side, 1, winners=[winner], family=_family_of(painter))
         if colliding.fits(budget):
             for buckets in colliding.BUCKET_COUNTS:
@@ -182,8 +182,8 @@ class _Plan:
         return Batch(name, lambda: make(Dice(seed)))
 
 
-def _family_of(painter: layout.Layout) -> Family:
-    return Family(partial(layout.laid_out, painter))
+def _family_of(painter: painting.Painter) -> Family:
+    return Family(partial(painting.painted_game, painter))
 
 
 def _packed(name: str, runs: Iterable[list[Game]], limits: Limits, side: int) -> Iterator[Batch]:

@@ -13,7 +13,7 @@ from helpers import RIGHT, swept, text_of
 from subtangle import solve, validate
 from subtangle._limits import LIMITS
 from subtangle._stress.request import Request
-from subtangle._testdata import antidiagonals, colliding, layout, staircases
+from subtangle._testdata import antidiagonals, colliding, painting, staircases
 from subtangle._testdata.budget import Budget
 from subtangle._testdata.dice import Dice
 from subtangle._testdata.families import SLOW_TO_SEARCH, SLOW_WITH_FEW_VALUES, SLOW_WITHOUT_THE_CUT
@@ -80,16 +80,16 @@ def test_the_large_easy_games_are_balanced(seed):
     assert 0.3 <= winners.count("T") / len(winners) <= 0.7
 
 
-LAYOUTS = [*SLOW_TO_SEARCH, *SLOW_WITHOUT_THE_CUT, ("forks", antidiagonals.forks)]
+PAINTERS = [*SLOW_TO_SEARCH, *SLOW_WITHOUT_THE_CUT, ("forks", antidiagonals.forks)]
 
 
-@pytest.mark.parametrize(("name", "painter"), LAYOUTS + SLOW_WITH_FEW_VALUES)
+@pytest.mark.parametrize(("name", "painter"), PAINTERS + SLOW_WITH_FEW_VALUES)
 @pytest.mark.parametrize("limits", LIMITS)
-def test_a_layout_has_the_winner_that_was_asked_for(name, painter, limits):
-    for side, winner in product(range(layout.LEAST_SIDE, 16), "TN"):
-        for cells in (side * layout.LEAST_SIDE, side * side):
+def test_a_painted_game_has_the_winner_that_was_asked_for(name, painter, limits):
+    for side, winner in product(range(painting.LEAST_SIDE, 16), "TN"):
+        for cells in (side * painting.LEAST_SIDE, side * side):
             budget = Budget(LIMITS[limits], side, side, cells, winner, full=True)
-            game = layout.laid_out(painter, Dice(side), budget)
+            game = painting.painted_game(painter, Dice(side), budget)
             validate(io.BytesIO(text_of(game)), limits=limits)
             assert oracle.winner(*game) == winner
 
