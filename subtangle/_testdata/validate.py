@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+import io
+from contextlib import closing, suppress
+from typing import TYPE_CHECKING, cast
 
 from subtangle._core import compiled
 from subtangle._limits import Limits, LimitsName, limits_named
-from subtangle._testdata.stored_bytes import stored_bytes
 from subtangle._text.errors import InputError
 from subtangle._text.faults import stray_in
+from subtangle._text.reader import read_blocks
 from subtangle._wording import counted, quote
 
 if TYPE_CHECKING:
@@ -26,11 +28,29 @@ _STRAYS = {
 def validate(source: Source, *, limits: LimitsName | str = "hard") -> None:
     """Raise an InputError for the first fault under the "easy" or "hard" limits."""
     bounds = limits_named(limits)
-    # No valid file is this long, so a longer one has a fault in the part that is read.
-    text, hides_a_return = stored_bytes(source, most=bounds.most_numbers * 9)
-    if hides_a_return and b"\r" not in text:  # Only the file knows of it, and not on which line.
+    if hasattr(source, "buffer"):
+        source = _undecoded(cast("io.TextIOWrapper[io.BufferedReader]", source))
+    pieces, size = [], 0
+    with closing(read_blocks(source)) as blocks:
+        # No valid file is this long, so a longer one has a fault in the part that is read.
+        while size <= bounds.most_numbers * 9 and (block := next(blocks, b"")):
+            pieces.append(block)
+            size += len(block)
+    text = b"".join(pieces)
+    # A text file notes which kinds of line end it has met, though not on which lines.
+    if "\r" in "".join(getattr(source, "newlines", None) or "") and b"\r" not in text:
         raise InputError(f"found {_CARRIAGE_RETURN}")
     _Validator(text).check_file(bounds)
+
+
+def _undecoded(file: io.TextIOWrapper[io.BufferedReader]) -> Source:
+    """A text file hides CRs and a byte-order mark, so its bytes are used if it can give them."""
+    with suppress(OSError):  # A pipe cannot tell where it is, nor can any text file after `next`.
+        file.seek(file.tell())  # This gives back what it has read ahead.
+    with suppress(io.UnsupportedOperation):
+        file.reconfigure(errors=file.errors)  # This changes nothing, but fails if it is ahead.
+        return file.buffer
+    return file
 
 
 class _Validator:

@@ -253,10 +253,18 @@ def test_a_text_file_is_checked_from_where_it_stands(tmp_path, kind, skip, text)
                 validate(file)
 
 
-@pytest.mark.parametrize("skip", WAYS_TO_SKIP)
-def test_a_line_that_was_skipped_in_a_file_does_not_count(tmp_path, skip):
+@pytest.mark.parametrize("kind", ["file", "pipe", "spooled"])
+@pytest.mark.parametrize("text", [SAMPLE_TEXT, LONGER_THAN_IS_READ_AHEAD], ids=["short", "long"])
+def test_a_text_file_is_checked_from_the_middle_of_a_line(tmp_path, kind, text):
+    with opened(kind, b"a title\nt: " + text, tmp_path) as file:
+        assert (next(iter(file)), file.read(3)) == ("a title\n", "t: ")
+        validate(file)
+        assert file.read() == ""
+
+
+def test_a_line_that_was_skipped_in_a_file_does_not_count(tmp_path):
     with opened("file", b"a title\r\n" + SAMPLE_TEXT + b"\r\n", tmp_path) as file:
-        WAYS_TO_SKIP[skip](file)
+        file.readline()
         with pytest.raises(InputError, match="line 16: expected the end of the input"):
             validate(file)
 
