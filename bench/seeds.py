@@ -15,24 +15,25 @@ from tests.wrong.catalogue import (
     pruning_names,
     survivors,
 )
-from tests.wrong.extremes import QUANTITIES, reached_by, written
+from tests.wrong.extremes import QUANTITIES, quantities_under, reached_by, written, written_worst
 
 SEEDS = 20
 
 
 def measure_extremes(first_seed):
-    rows, short = {name: {"quantity": name} for name in QUANTITIES}, []
+    blank = {f"{limits}{column}": "" for limits in LIMITS for column in ("", " worst")}
+    rows, short = {name: {"quantity": name} | blank for name in QUANTITIES}, []
     for limits, bounds in LIMITS.items():
         seeds = range(first_seed, first_seed + SEEDS)
         reached = [reached_by(suite_batches(bounds, seed)) for seed in seeds]
-        for name, quantity in QUANTITIES.items():
-            least, worst = min(each[name].least for each in reached), getattr(quantity, limits)
-            rows[name] |= {limits: written(least, worst), f"{limits} worst": written(worst, worst)}
-            if 2 * least < worst:
+        for name, worst, wanted in quantities_under(limits):
+            least = min(each[name].least for each in reached)
+            rows[name] |= {limits: written(least, worst), f"{limits} worst": written_worst(worst)}
+            if least < wanted:
                 short.append(f"{name} ({limits})")
     print_table(f"The least of each quantity, at {SEEDS} seeds from {first_seed}", [*rows.values()])
     if short:
-        sys.exit(f"not within 2× of the worst case: {', '.join(short)}")
+        sys.exit(f"too far from the worst case: {', '.join(short)}")
 
 
 def measure_luck(folder, first_seed):

@@ -25,6 +25,10 @@ TOO_SLOW = {
     "staircases.py memo": "in Python: a memoised search of the staircases",
     "staircases.py pairs": "in Python: each step against each winning step of the next turn",
     "pairs": "each cell against each winning cell of the next turn",
+    "pairs-uncut": "the same, without the cut",
+    "easy pairs-uncut": "the same, on E1",
+    "rows-downward-uncut": "each cell against each row below it, without the cut",
+    "rows-upward-uncut": "the same, from the last row",
     "bitsets-uncut": "layers as bitsets, without the cut",
     "layers": "E1's layers, on E2",
     "easy memo.py": "E1 in Python: a memo over turn, row and column",
@@ -35,6 +39,7 @@ TOO_SLOW = {
 NEAR_THE_LIMIT = {
     "stairs-pairs": "each step against each winning step of the next turn",
     "frontier-uncut": "a row frontier, without the cut",
+    "last-column-uncut": "the same, until a cell wins in the last column",
     "gp-hash-table": "the scan, with `gp_hash_table`",
 }
 QUICK_ENOUGH = {

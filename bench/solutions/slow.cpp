@@ -113,6 +113,40 @@ static bool by_pairs() {
   return !replies.empty();
 }
 
+// Each cell looks for a winning reply in each row below it.
+static bool by_rows_below(bool upward) {
+  auto lists = lists_by_turn();
+  Row after(n);
+  for (int k = a.size(); k--;) {
+    Row here(n);
+    for (auto [r, c] : *lists[k]) {
+      auto has_reply = [c = c](int end) { return end > c + 1; };
+      if (upward ? std::none_of(after.rbegin(), after.rend() - r - 1, has_reply)
+                 : std::none_of(after.begin() + r + 1, after.end(), has_reply))
+        here[r] = c + 1;
+    }
+    after = here;
+  }
+  return *std::max_element(after.begin(), after.end());
+}
+
+// A turn's cells from the bottom right. Once one wins in the last column, the rest add nothing.
+static bool by_cells_until_the_last_column() {
+  auto lists = lists_by_turn();
+  Row after(n + 1);
+  for (int k = a.size(); k--;) {
+    Row here(n + 1);
+    for (auto at = lists[k]->rbegin(); at != lists[k]->rend(); ++at) {
+      if (at->c + 1 < after[at->r + 1]) continue;
+      here[at->r] = max(here[at->r], at->c + 1);
+      if (at->c == m - 1) break;
+    }
+    for (int r = n; r--;) here[r] = max(here[r], here[r + 1]);
+    after = here;
+  }
+  return after[0];
+}
+
 static bool by_frontier() {
   auto lists = lists_by_turn();
   Row after(n + 1);
@@ -167,6 +201,9 @@ static bool by_scan(Table turn_of) {
 static bool first_player_wins() {
   if (method == "frontier-uncut") return by_frontier();
   if (method == "bitsets-uncut") return by_bitsets();
+  if (method == "pairs-uncut") return by_pairs();
+  if (method == "last-column-uncut") return by_cells_until_the_last_column();
+  if (method.find("rows") == 0) return by_rows_below(method == "rows-upward-uncut");
   cut_at_first_repeat();
   if (method.find("pairs") != method.npos) return by_pairs();
   if (method.find("list") == 0 || method.find("stairs") == 0) return by_lists();

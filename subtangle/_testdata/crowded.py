@@ -40,27 +40,44 @@ reply_inside = partial(_hidden_reply, 3 / 4, 1 / 2)
 def reply_never(dice: Dice, board: Board, roles: int) -> list[int]:
     """For a test of all pairs: every reply would win, but they lie above or left of the moves.
 
-    The border is slanted, so that the replies have a long staircase. It leaves the moves over half
-    of the cells, and their value comes again, for a method that goes on past the first repeat.
+    The border is slanted, so that the replies have a long staircase. A method that goes on past the
+    first repeat meets that staircase again on every later turn.
     """
     rows, columns = board.shape
     for row in range(rows):
         border = max(0, (9 * rows - 10 * row) * columns // (10 * rows))  # from 9/10 along each edge
         board[row, :border], board[row, border:] = REPLY, MOVE
-    return [MOVE, REPLY, MOVE]
+    return [MOVE, REPLY]
 
 
 def one_value(dice: Dice, board: Board, roles: int) -> list[int]:
-    """For a method that goes on past the first repeat: every cell counts on every turn."""
-    board[:] = MOVE
+    """For a method that goes on past the first repeat: nearly every cell counts on every turn.
+
+    A loop that stops at a winner in the last row or column finds none. One that stops at a winning
+    reply finds only the lone cell beyond all the others.
+    """
+    board[:-2, :-2] = board[-2, -2] = MOVE
     return [MOVE]
 
 
 def few_values(dice: Dice, board: Board, roles: int) -> Iterable[int]:
-    """The same, where neither the first value nor the one just before is ever repeated."""
+    """For a method that sees only repeats of the first value, or of the one just before."""
     board[:-1, :-1] = np.where(dice.chance(1, 2, board[:-1, :-1].shape), REPLY, ANSWER)
     board[0, :-1], board[-1, -1] = MOVE, REPLY
     return chain([MOVE], cycle([REPLY, ANSWER]))
+
+
+def two_corners(dice: Dice, board: Board, roles: int) -> Iterable[int]:
+    """For a test of all pairs without the cut: two values in turn, and no cell has a reply."""
+    row, column = (size // 2 for size in board.shape)
+    board[row:, :column], board[:row, column:] = MOVE, REPLY
+    return cycle([MOVE, REPLY])
+
+
+def every_other_turn(dice: Dice, board: Board, roles: int) -> Iterable[int]:
+    """For a search of the rows below each cell without the cut: in no order does it stop early."""
+    board[:], board[0, 0] = MOVE, REPLY  # A value that is not on the board might end the sequence.
+    return cycle([MOVE, REPLY])
 
 
 def diagonal(dice: Dice, board: Board, roles: int) -> Iterable[int]:

@@ -44,11 +44,15 @@ SLOW_WITH_FEW_VALUES: list[tuple[str, painting.Painter]] = [
     ("winners-last", antidiagonals.winners_last_but_no_opening),
     ("winners-last-transposed", painting.transposed(antidiagonals.winners_last)),
     ("winners-last-transposed", painting.transposed(antidiagonals.winners_last_but_no_opening)),
+    ("two-corners", crowded.two_corners),
+    ("two-corners", crowded.two_corners),
+    ("every-other-turn", crowded.every_other_turn),
 ]
 SLOW_WITHOUT_THE_CUT: list[tuple[str, painting.Painter]] = [
     ("one-value", crowded.one_value),
-    ("few-values", crowded.few_values),
+    ("one-value", crowded.one_value),
     ("diagonal", crowded.diagonal),
+    ("few-values", crowded.few_values),
 ]
 
 

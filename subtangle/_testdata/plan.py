@@ -8,15 +8,8 @@ from typing import NamedTuple
 from subtangle._game import Game
 from subtangle._limits import Limits
 from subtangle._player import Player
-from subtangle._testdata import (
-    antidiagonals,
-    colliding,
-    fixed,
-    leftovers,
-    oblong,
-    painting,
-    staircases,
-)
+from subtangle._testdata import colliding, fixed, leftovers, oblong, painting, staircases
+from subtangle._testdata.antidiagonals import forks
 from subtangle._testdata.budget import Budget
 from subtangle._testdata.dice import Dice
 from subtangle._testdata.families import (
@@ -126,10 +119,10 @@ class _Plan:
         budget = Budget(self._limits, side, side, side * side, Player.TSOVAK, full=True)
         if painting.fits(budget):
             # A search with no memo takes for ever on this board, and two of them fit E1's limits.
-            yield self._batch("forks", 200, 2, family=_family_of(antidiagonals.forks))
+            yield self._batch("forks", 200, 2, family=_family_of(forks))
             painters = SLOW_TO_SEARCH + SLOW_WITHOUT_THE_CUT
-            if self._limits.value < side:  # With so few turns, the forks are not the worst case.
-                painters = SLOW_WITH_FEW_VALUES + painters
+            if self._limits.value < side:  # Few values leave few turns, and other worst cases.
+                painters += SLOW_WITH_FEW_VALUES
             for (name, painter), winner in zip(painters, cycle(Player)):
                 yield self._batch(name, side, 1, winners=[winner], family=_family_of(painter))
         if colliding.fits(budget):

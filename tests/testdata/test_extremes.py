@@ -1,14 +1,16 @@
 """The suite comes near the worst case of each quantity, as docs/strength.md says."""
 
 import functools
+from collections import Counter
 
 import numpy as np
 import oracle
 import pytest
 from helpers import TOP, planted_games
 from hypothesis import example, given
-from wrong.extremes import ENOUGH, QUANTITIES, reached_by, written
-from wrong.steps import Cells, Staircases
+from hypothesis import strategies as st
+from wrong.extremes import ENOUGH, quantities_under, reached_by, written, written_worst
+from wrong.steps import Cells, Staircases, without_the_cut
 
 from subtangle import generate
 from subtangle._limits import LIMITS
@@ -20,11 +22,34 @@ def test_each_quantity_is_within_2x_of_its_worst_case_for_both_winners(limits):
     lines = (TOP / "docs" / "strength.md").read_text("utf-8").splitlines()
     rows = [line.strip("| ").split(" | ") for line in lines]
     page = {name: cells[:2] if limits == "easy" else cells[2:] for name, *cells in rows}
-    for name, (least, most) in reached_by(suite_batches(LIMITS[limits], 1)).items():
-        worst = getattr(QUANTITIES[name], limits)
-        assert least >= (ENOUGH if worst == ENOUGH else worst / 2), name
+    reached = reached_by(suite_batches(LIMITS[limits], 1))
+    for name, worst, wanted in quantities_under(limits):
+        least, most = reached[name]
+        assert least >= wanted, name
         assert most <= worst or worst == ENOUGH, name
-        assert page[name] == [written(least, worst), written(worst, worst)], name
+        assert page[name] == [written(least, worst), written_worst(worst)], name
+
+
+def games_named(name, limits):
+    batches = suite_batches(LIMITS[limits], 1)
+    return [game for batch in batches if batch.name == name for game in batch.games()]
+
+
+def test_one_game_is_slow_for_a_search_of_the_rows_below_in_any_order():
+    [(sequence, matrix)] = games_named("every-other-turn-300", "easy")
+    assert {*sequence} == {*matrix.flat}
+    for board in (matrix, matrix.T):
+        counts = without_the_cut(sequence, board)
+        assert min(counts.rows_downward, counts.rows_upward) > 2e9
+
+
+def test_a_late_staircase_needs_six_steps_at_each_end():
+    """A solution that keeps a random third of the steps has all twelve once in 3^12 games."""
+    stairs = Staircases(*games_named("choice-300", "easy")[0])
+    turn = stairs.sizes.argmax()
+    needed = list(stairs.needed_steps())[turn].rows
+    ranks, steps = np.searchsorted(stairs.all[turn + 1].rows, needed).tolist(), stairs.sizes[turn]
+    assert ranks[:6] + ranks[7:] == [*range(6), *range(steps - 6, steps)]
 
 
 def searched(turns, has_memo):
@@ -46,6 +71,10 @@ def searched(turns, has_memo):
     return positions, looks
 
 
+def steps_among(cells):
+    return [x for x in cells if not any(y != x and y[0] >= x[0] and y[1] >= x[1] for y in cells)]
+
+
 def with_examples(test):
     for seed in range(8):
         for full in (False, True):
@@ -61,10 +90,7 @@ def test_the_counts_are_those_of_real_solutions(game):
     sequence, matrix = game
     rules = oracle.Oracle(cut := oracle.before_first_repeat(sequence), matrix)
     cells = [rules.legal_moves(turn) for turn in range(len(cut) + 1)]
-    stairs = [
-        [x for x in each if not any(y != x and y[0] >= x[0] and y[1] >= x[1] for y in each)]
-        for each in cells
-    ]
+    stairs = list(map(steps_among, cells))
 
     def through(lists, order=1):
         return lambda turn, last: [
@@ -103,3 +129,30 @@ def test_the_counts_are_those_of_real_solutions(game):
         lasts = {x for each in choices for x in each if len(each) == 1 or not is_winners_turn}
         needed.append(len(lasts) * is_winners_turn)
     assert by_steps.needed().tolist() == needed
+
+
+def looks_until(results):
+    return next((looks for looks, found in enumerate(results, 1) if found), len(results))
+
+
+@given(st.integers(0, 2**32))
+def test_the_counts_without_the_cut_are_those_of_real_loops(seed):
+    dice = np.random.default_rng(seed)
+    sequence, matrix = dice.integers(1, 4, 6), dice.integers(1, 4, dice.integers(1, 7, 2))
+    rules, (rows, columns) = oracle.Oracle(sequence, matrix), matrix.shape
+    counts, replies, reply_steps = Counter(), set(), set()
+    for turn in reversed(range(len(sequence))):
+        cells, winners = rules.legal_moves(turn), {*rules.winning_moves(turn)}
+        steps = {*steps_among(cells)}
+        counts["winning_steps"] += len(steps & winners)
+        counts["steps_by_steps"] += len(steps) * len(reply_steps)
+        counts["cells_by_steps"] += len(cells) * len(reply_steps)
+        counts["winners_by_lower_cells"] += sum(y[0] > x[0] for x in winners for y in replies)
+        for r, c in cells:
+            below = [any(y[0] == row and y[1] > c for y in replies) for row in range(r + 1, rows)]
+            counts["rows_downward"] += looks_until(below)
+            counts["rows_upward"] += looks_until(below[::-1])
+        ends_the_turn = [x in winners and x[1] == columns - 1 for x in cells[::-1]]
+        counts["until_the_last_column"] += looks_until(ends_the_turn)
+        replies, reply_steps = winners, steps & winners
+    assert Counter(without_the_cut(sequence, matrix)._asdict()) == counts

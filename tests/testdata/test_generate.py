@@ -99,7 +99,7 @@ def test_a_suite_in_the_icpc_layout(command, tmp_path):
         "01-samples.in",
     ]
     inputs = list(data.glob("*/*.in"))
-    assert len(inputs) <= 80
+    assert len(inputs) <= 84
     for path in inputs:
         validate(path, limits="easy")
         answers = path.with_suffix(".ans").read_text().split()

@@ -64,9 +64,9 @@ def test_rounds_past_the_usual_number_get_new_games():
     assert len({text_of(*batch.games()) for _, batch in batches}) == rounds
 
 
-def test_an_easy_suite_has_at_most_80_inputs_at_any_seed():
+def test_an_easy_suite_has_at_most_84_inputs_at_any_seed():
     fixed = list(fixed_batches(LIMITS["easy"]))
-    assert max(len([*fixed, *seeded_batches(LIMITS["easy"], seed)]) for seed in range(100)) <= 80
+    assert max(len([*fixed, *seeded_batches(LIMITS["easy"], seed)]) for seed in range(100)) <= 84
 
 
 def test_the_one_game_of_size_1_is_tried_once(stress):

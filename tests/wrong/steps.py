@@ -1,7 +1,7 @@
 """Counts the steps of slow solutions without taking them. It shares no code with the product.
 
-A step is one look at one cell. All of these solutions cut the sequence at its first repeat, and a
-search stops at the first winning move that it finds.
+A step is one look at one cell or row. A search stops at the first winning move that it finds. All
+but the last of these solutions cut the sequence at its first repeat.
 """
 
 from itertools import pairwise
@@ -158,6 +158,61 @@ class Cells:
         order = np.arange(size, dtype=np.int32)[:: -1 if is_backward else 1].reshape(shape)
         for cells, wins in zip(self.all[1:], self.wins[1:], strict=True):
             yield cells, order, _of_beyond(np.minimum, np.where(wins, order, size), size)
+
+
+class Uncut(NamedTuple):
+    """For solutions that never cut the sequence, and find each turn's winners from the next's."""
+
+    winning_steps: int
+    steps_by_steps: int  # each step against each winning step of the next turn
+    cells_by_steps: int
+    winners_by_lower_cells: int  # each winning cell against the next turn's in lower rows
+    rows_downward: int  # each cell against the rows below it, until one holds a winning reply
+    rows_upward: int  # the same, from the last row
+    until_the_last_column: int  # the cells from the bottom right, until one wins in that column
+
+
+def without_the_cut(sequence, matrix):
+    known, total = {}, np.zeros(len(Uncut._fields), np.int64)
+    replies = (0,) * len(matrix), (0,) * len(matrix), 0
+    for value in sequence[::-1].tolist():
+        if (value, replies) not in known:  # Most turns are like an earlier one.
+            known[value, replies] = _uncut_turn(matrix == value, *replies)
+        counts, replies = known[value, replies]
+        total += counts
+    return Uncut(*total.tolist())
+
+
+def _uncut_turn(cells, reply_ends, replies_by_row, reply_steps):
+    """Its counts, and what the turn before needs: the last three arguments, for this turn."""
+    rows, columns = cells.shape
+    row = np.arange(rows, dtype=np.int16)[:, np.newaxis]
+    end = np.arange(1, columns + 1, dtype=np.int16)  # one past each column
+    has_reply = np.greater.outer(np.int16(reply_ends), end)  # in a row, to a move in a column
+    nearest = _below(np.minimum, np.where(has_reply, row, rows), rows)
+    lowest = _below(np.maximum, has_reply * row, 0)
+    wins = cells & (nearest == rows)
+    ends, winning_ends = ((x * end).max(axis=1) for x in (cells, wins))
+    is_step = ends > _below(np.maximum, ends, 0)
+    winning_steps = np.count_nonzero(is_step & (winning_ends == ends))
+    stop = np.flatnonzero(wins[:, -1]).max(initial=-1)
+    counts = Uncut(
+        winning_steps,
+        is_step.sum() * reply_steps,
+        cells.sum() * reply_steps,
+        wins.sum(axis=1) @ _below(np.add, np.array(replies_by_row), 0),
+        (np.minimum(nearest, rows - 1) - row)[cells].sum(),
+        (rows - np.maximum(lowest, row + 1))[cells].sum(),
+        cells[stop + 1 :].sum() + (stop >= 0),
+    )
+    return counts, (tuple(winning_ends), tuple(wins.sum(axis=1)), winning_steps)
+
+
+def _below(operation, table, outside):
+    """For each entry, the operation over those in the rows below it."""
+    result = np.full_like(table, outside)
+    result[-2::-1] = operation.accumulate(table[:0:-1])
+    return result
 
 
 def _of_beyond(operation, table, outside):
