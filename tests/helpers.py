@@ -29,6 +29,8 @@ linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
 
 is_wine = sys.platform == "win32" and hasattr(ctypes.WinDLL("ntdll"), "wine_get_version")
 not_wine = pytest.mark.skipif(is_wine, reason="Wine gives the asker's CPU time for any process")
+# Wine gives the memory of the moment as the peak, so there a solution must wait to be measured.
+HOLD = "time.sleep(0.3)" if is_wine else "pass"
 
 
 def swept(*values):

@@ -100,8 +100,9 @@ def report_finding(
     if errors := trial.diagnosis.key_lines():
         title = "The sanitizers' report:" if trial.diagnosis.is_logged else "Its standard error:"
         section(title, list(map(_shortened, errors)))
-    if finding.sanitized and (there := finding.sanitized.diagnosis).fault:
-        lines = [str(there.fault), *there.key_lines()]
+    there, too_much = finding.sanitized, Verdict.TOO_MUCH_MEMORY
+    if there and (there.diagnosis.fault or there.verdict == too_much != trial.verdict):
+        lines = [str(there.diagnosis.fault or there.verdict.lower()), *there.diagnosis.key_lines()]
         section("The sanitized build on this input:", list(map(_shortened, lines)))
     if (wrong := trial.wrong_cases()) and not finding.is_right_alone:
         section("Why:", [])

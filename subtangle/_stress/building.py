@@ -75,6 +75,7 @@ class Workshop:
         self._recipe = [shlex.join(["unset", *self._unset])] if self._unset else []
         # Steps run in the user's folder at first, where the relative paths of their settings lead.
         self._place: str | None = None
+        self.settings: dict[str, str] = {}  # for every later step, and for the program
         self.tool = find_tool(self)
 
     def enter_folder(self) -> None:
@@ -88,11 +89,6 @@ class Workshop:
         (self.folder / name).write_bytes(self.source.read_bytes()[skip:])
         reader = f"tail -c +{skip + 1}" if skip else "cat"
         self._recipe.append(f"{reader} {shlex.quote(str(self.source))} > {shlex.quote(name)}")
-
-    def make_folder(self, name: str) -> None:
-        self.enter_folder()
-        (self.folder / name).mkdir()
-        self._recipe.append(f"mkdir {shlex.quote(name)}")
 
     def compile(self, arguments: list[str], **settings: str) -> None:
         """Run the tool, as a step of the recipe. `settings` are added to its environment."""
@@ -109,7 +105,8 @@ class Workshop:
     def ask(self, command: list[str], folder: str | None = None, **settings: str) -> str:
         """What a command prints. If it fails, that is the output of a CompileError."""
         # A compiler that is stopped leaves its temporary files, so they go where we clean up.
-        settings = {"TMPDIR": str(self.folder), **settings}
+        # We read its messages, so they must be English. LC_ALL=C would also spoil file names.
+        settings = {"TMPDIR": str(self.folder), "LANGUAGE": "C", **self.settings, **settings}
         program = Program(command, settings, folder or self._place, unset=self._unset)
         outcome = self._supervisor.run(program, self._no_input, _COMPILER_ALLOWANCE)
         output = (outcome.output + outcome.errors).decode(errors="replace")
@@ -129,9 +126,8 @@ class Workshop:
     ) -> Build:
         """The program runs in the build's folder, so that what it writes is not left behind."""
         self.enter_folder()
-        program = Program(
-            command, absolute_search_paths() | settings, self._place, stack, self._unset
-        )
+        settings = absolute_search_paths() | self.settings | settings
+        program = Program(command, settings, self._place, stack, self._unset)
         return Build(program, tuple(self._recipe))
 
 

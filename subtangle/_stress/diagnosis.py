@@ -105,7 +105,9 @@ class Diagnosis:
     def refused_request(self) -> int:
         """The bytes that the solution asked for and AddressSanitizer would not give, or else 0."""
         found = _REFUSED_REQUEST.search(self._report())
-        return math.prod(int(factor, 0) % 2**64 for factor in found.groups("1")) if found else 0
+        factors = [int(factor, 0) for factor in found.groups("1")] if found else [0]
+        # A negative size is a fault and no request. This build's unset variables are negative.
+        return math.prod(factors) if all(0 <= factor < 2**63 for factor in factors) else 0
 
     @property
     def sanitizer_lacked_memory(self) -> bool:

@@ -15,8 +15,8 @@ _CHANGE_BEHAVIOUR = (
     # Go's runtime, and what its compiler builds.
     r"GO(GC|MEMLIMIT|DEBUG|MAXPROCS|TRACEBACK|RACE)",
     r"GO(FLAGS|EXPERIMENT|FIPS140|OS|ARCH|386|AMD64|ARM|ARM64)",
-    # Java.
-    r"\w*JAVA\w*_OPTIONS|_JAVA_\w+",
+    # Java. A class on the user's class path could take the place of one of Java's own.
+    r"\w*JAVA\w*_OPTIONS|_JAVA_\w+|CLASSPATH",
     # Python adds variables with each version, so all are dropped but those that find things.
     r"PYTHON(?!(PATH|HOME|USERBASE|NOUSERSITE|PLATLIBDIR|PYCACHEPREFIX|EXECUTABLE)$)"
     r"(?!_?(BIN|DIR|ROOT|VERSION)$)\w+",  # These four are no settings of Python's, but of wrappers.
@@ -31,9 +31,9 @@ def variables_to_unset() -> tuple[str, ...]:
     return tuple(name for name in os.environ if re.fullmatch("|".join(_CHANGE_BEHAVIOUR), name))
 
 
-def absolute_search_paths() -> dict[str, str]:
+def absolute_search_paths(names: tuple[str, ...] = _SEARCH_PATHS) -> dict[str, str]:
     """The user's settings that would mean something else in another folder."""
-    paths = {name: os.environ[name].split(os.pathsep) for name in _SEARCH_PATHS if os.getenv(name)}
+    paths = {name: os.environ[name].split(os.pathsep) for name in names if os.getenv(name)}
     return {
         name: os.pathsep.join(map(os.path.abspath, entries))
         for name, entries in paths.items()

@@ -55,6 +55,13 @@ class Trial(NamedTuple):
     outcome: Outcome
     diagnosis: Diagnosis
 
+    @property
+    def has_answered_wrongly(self) -> bool:
+        """Whether it gave a letter for every case and ended well, and yet its output is wrong."""
+        letters = sum(word in (b"T", b"N") for word in self.outcome.output.upper().split())
+        wrong_output = (Verdict.WRONG_ANSWER, Verdict.WRONG_LETTER_CASE, Verdict.WRONG_COUNT)
+        return self.verdict in wrong_output and letters >= len(self.expected)
+
     def wrong_cases(self) -> list[int]:
         """Their indices, where the verdict lets one tell."""
         if self.verdict != Verdict.WRONG_ANSWER:

@@ -50,16 +50,17 @@ class SanitizedLane:
             self._behind.popleft()[0].result()
         return self._judge is not None
 
-    def over_the_limit(self, now: Round, given: Input, plain: Verdict) -> Finding | None:
+    def over_the_limit(self, now: Round, given: Input, plain: Trial) -> Finding | None:
         """Whether a solution that has just failed had by then asked for too much memory.
 
         That comes first, because the plain build's failure may only show that this machine refused.
+        It shows more if that build used too much memory itself, or ran to the end of its input.
         """
-        if not self.wait():
+        if plain.outcome.peak > self._limit.memory or plain.has_answered_wrongly or not self.wait():
             return None
         if self.finding and self.finding.first.trial.verdict == Verdict.TOO_MUCH_MEMORY:
             return self.finding
-        if plain == Verdict.TIME_OUT:  # This build would not get as far.
+        if plain.verdict == Verdict.TIME_OUT:  # This build would not get as far.
             return None
         assert self._judge is not None
         trial = self.run(given, self._limit)

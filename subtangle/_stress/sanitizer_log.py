@@ -27,14 +27,10 @@ def with_log(program: Program) -> Program:
 
 def take_log(program: Program) -> Log:
     """What the last run has written. The files are deleted, so that the next run starts afresh."""
+    assert program.folder is not None
     text = b""
-    for path in sorted(_folder_of(program).glob(f"{_NAME}.*")):
+    for path in sorted(Path(program.folder).glob(f"{_NAME}.*")):
         text += path.read_bytes()
         path.unlink()
     peak = max(map(int, _ALLOCATED.findall(text)), default=None)
     return Log(_OWN_CALLERS.sub(b"", _ALLOCATED.sub(b"", text)), peak)
-
-
-def _folder_of(program: Program) -> Path:
-    assert program.folder is not None
-    return Path(program.folder)

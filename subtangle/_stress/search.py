@@ -35,9 +35,8 @@ class Search:
             tell(self.result.rounds_passed, now.name)
             if finding := self._try(now, given):
                 self.result = self.result._replace(finding=finding)
-                trial = finding.first.trial
-                if self._sanitized and trial.outcome.peak <= self._request.allowance.memory:
-                    sooner = self._sanitized.over_the_limit(now, given, trial.verdict)
+                if self._sanitized:
+                    sooner = self._sanitized.over_the_limit(now, given, finding.first.trial)
                     self.result = self.result._replace(finding=sooner or finding)
                 return
             if self._sanitized:

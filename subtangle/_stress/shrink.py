@@ -7,15 +7,7 @@ from collections.abc import Callable, Iterator
 from subtangle._game import Game
 from subtangle._limits import Limits
 from subtangle._stress import edits
-from subtangle._stress.edits import (
-    CUTS,
-    LAST_RESORTS,
-    Cut,
-    complexity,
-    count_numbers,
-    fitted,
-    ranked,
-)
+from subtangle._stress.edits import CUTS, LAST_RESORTS, Cut, complexity, count_numbers, ranked
 
 _CASES_TRIED_ALONE = 3  # the smallest of those that got a wrong answer
 # Slices are a power of two long, so asking for this many pieces a part is sure to reach length 1.
@@ -117,7 +109,7 @@ class Shrinker:
     def _try(self, games: list[Game]) -> bool:
         if time.monotonic() > self._deadline:
             raise _OutOfTimeError
-        games = [fitted(game, self._limits) for game in games]
+        games = [edits.fitted(game, self._limits) for game in games]
         if not games or (measure := complexity(games)) >= self._best_complexity:
             return False
         if (key := _fingerprint(games)) in self._tried:

@@ -341,13 +341,45 @@ def test_a_refused_request_counts_if_it_ended_the_run(report, status, start):
     assert report(in_turn(took(0.1, status=status, errors=TOO_LARGE))).startswith(start)
 
 
-@pytest.mark.parametrize("later", [took(0, output=b"N"), STOPPED])
-def test_too_much_memory_comes_before_a_later_failure_of_the_plain_build(report, later):
-    def sanitized(games, allowance):
-        return took(1, allocated=300 * MB * (games == [ONE_CELL]))
+def too_much_for_one_cell(games, allowance):
+    return took(1, allocated=300 * MB * (games == [ONE_CELL]))
 
-    out = report(in_turn(took(0.1), later), sanitized, [[ONE_CELL], [ONE_ROW]])
+
+@pytest.mark.parametrize("later", [took(0, output=b""), took(0, output=b"N", status=-11), STOPPED])
+def test_too_much_memory_comes_before_a_later_failure_of_the_plain_build(report, later):
+    out = report(in_turn(took(0.1), later), too_much_for_one_cell, [[ONE_CELL], [ONE_ROW]])
     assert out.startswith("Too much memory (300 MB; the limit is 256 MB) in round 1")
+
+
+@pytest.mark.parametrize(
+    ("later", "start"),
+    [
+        (took(0, output=b"N"), "Wrong answer in round 2"),
+        (took(0, output=b"t"), "Right answers in the wrong letter case in round 2"),
+        (took(0, output=b"debug T"), "Wrong number of answers (2 for 1 case) in round 2"),
+        (took(0, peak=400 * MB), "Too much memory (400 MB; the limit is 256 MB) in round 2"),
+    ],
+)
+def test_a_failure_that_no_refusal_explains_is_never_hidden(report, later, start):
+    out = report(in_turn(took(0.1), later), too_much_for_one_cell, [[ONE_CELL], [ONE_ROW]])
+    assert out.startswith(start)
+    assert "The sanitized build failed earlier, in round 1 (given): too much memory." in out
+    assert ("on this input:\ntoo much memory" in out) == ("memory" not in start)
+
+
+@pytest.mark.parametrize(
+    "report_of_a_size",
+    [
+        b"requested allocation size 0xfffffffffbfbfbf8 (0x0 after adjustments)",
+        b"requested allocation size 0x8000000000000000 (0x0 after adjustments)",
+        b"calloc parameters overflow: count * size (-16843010 * 4) cannot be represented",
+        b"calloc parameters overflow: count * size (-16843010 * -4) cannot be represented",
+    ],
+)
+def test_a_negative_size_is_no_request_for_memory(report, report_of_a_size):
+    junk = in_turn(took(1, status=1, errors=b"==1==ERROR: AddressSanitizer: " + report_of_a_size))
+    assert report(in_turn(took(0.1)), junk).startswith("Undefined behaviour")
+    assert report(in_turn(took(0, status=3)), junk).startswith("Crash (exit status 3)")
 
 
 def test_windows_counts_what_is_never_touched_in_any_language(report, monkeypatch):

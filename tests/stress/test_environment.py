@@ -8,17 +8,19 @@ import pytest
 from helpers import needs, posix_only, python, reproductions
 
 from subtangle._stress.environment import variables_to_unset
+from subtangle._stress.languages.script import interpreter_of
 
 CHANGE_BEHAVIOUR = """
     MALLOC_PERTURB_ GLIBC_TUNABLES LD_PRELOAD DYLD_INSERT_LIBRARIES _STDBUF_O GLIBCXX_FORCE_NEW
     LSAN_OPTIONS CCC_OVERRIDE_OPTIONS DEPENDENCIES_OUTPUT GOGC GOMEMLIMIT GODEBUG GOFLAGS GOARCH
     _JAVA_OPTIONS JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS JDK_JAVAC_OPTIONS _JAVA_LAUNCHER_DEBUG
+    CLASSPATH
     PYTHONUNBUFFERED PYTHONSAFEPATH PYTHON_GIL PYPY_GC_MAX FORCE_COLOR
     RUST_MIN_STACK RUSTC_BOOTSTRAP
 """.split()  # noqa: SIM905
 FIND_THINGS = """
     PATH LD_LIBRARY_PATH CPLUS_INCLUDE_PATH CXX GOROOT GOPATH GOCACHE GOTOOLCHAIN GOENV_VERSION
-    JAVA_HOME CLASSPATH PYTHON PYTHONPATH PYTHONHOME PYTHONUSERBASE PYTHON_BIN PYENV_VERSION
+    JAVA_HOME PYTHON PYTHONPATH PYTHONHOME PYTHONUSERBASE PYTHON_BIN PYENV_VERSION
     VIRTUAL_ENV RUSTUP_TOOLCHAIN RUSTUP_HOME
 """.split()  # noqa: SIM905
 
@@ -62,6 +64,29 @@ def test_the_users_settings_change_no_verdict(stress_source, smallest, name, cod
     assert done.out.startswith(verdict), done.out + done.err
 
 
+@needs("javac")
+@pytest.mark.exhaustive
+def test_the_users_class_path_does_not_reach_javac(stress_source, smallest, tmp_path):
+    (tmp_path / "Map.java").write_text("public class Map {}")
+    code = f"import java.util.*; {JAVA_HEAP} class B {{ Map<A, B> field; }}"
+    env = {"CLASSPATH": str(tmp_path)}
+    assert stress_source("a.java", code, *smallest, env=env).returncode == 0
+
+
+@posix_only
+@needs("g++")
+def test_a_compiler_is_asked_to_speak_english(stress_source, smallest, compiler):
+    """The stand-in follows gettext, and needs no translations to be installed."""
+    env = compiler(
+        """[ $# = 1 ] && exit
+        case $LANGUAGE in ru) echo перемещение обрезано;; C) echo relocation truncated to fit;; esac
+        exit 1"""
+    )
+    done = stress_source("a.cpp", "", *smallest, "--no-sanitize", env=env | {"LANGUAGE": "ru"})
+    assert done.out.startswith("Too much memory (its static arrays take over 2,048 MB")
+
+
+@posix_only  # Git for Windows brings a stdbuf, which cannot reach a program built by MinGW.
 @needs("gcc")
 @needs("stdbuf")
 def test_a_c_source_is_buffered_though_stress_is_not(stress_source, smallest):
@@ -111,6 +136,10 @@ RUNNERS = {
     "pyrun": 'shift; case $1 in -*) exit 2;; esac; exec python "$@"',
     # Like a Python 2 that only the user's folder pins, it refuses -I.
     "python2": '[ -e in.txt ] && [ "$1" != -I ] && exec python "$@"',
+    # Like pyenv's shim for a version that is not active.
+    "python3.9": 'echo "pyenv: python3.9: command not found" >&2; exit 127',
+    # Like `uv run --script --python python3.9`, it names a Python and takes none of its options.
+    "launcher": 'shift 2; case $1 in -*) exit 2;; esac; exec python "$@"',
     "runner": 'echo "$@" >>"$HOME_OF_TEST/calls"; exec sh "$@"',
 }
 
@@ -124,8 +153,8 @@ def stress_script(stress_source, smallest, tmp_path):
 
     def run(name, text, **env):
         (tmp_path / name).touch(0o755)
-        env |= {"PATH": f"{tmp_path}/bin:{os.environ['PATH']}", "HOME_OF_TEST": str(tmp_path)}
-        return stress_source(name, text, *smallest, env=env)
+        usual = {"PATH": f"{tmp_path}/bin:{os.environ['PATH']}", "HOME_OF_TEST": str(tmp_path)}
+        return stress_source(name, text, *smallest, env=usual | env)
 
     return run
 
@@ -156,6 +185,58 @@ def test_a_script_leaves_no_bytecode_beside_what_it_imports(stress_script, tmp_p
     (tmp_path / "helper.py").write_text("print('T')")
     assert stress_script("a.py", "#!/usr/bin/env -S pyrun --script\nimport helper").returncode == 0
     assert not (tmp_path / "__pycache__").exists()
+
+
+@posix_only
+@pytest.mark.parametrize("start", ["", "#!/usr/bin/env python3\n"])
+def test_the_probes_of_python_leave_no_bytecode(stress_script, tmp_path, start):
+    (tmp_path / "sitecustomize.py").touch()
+    assert stress_script("a.py", f"{start}print('T')", PYTHONPATH=str(tmp_path)).returncode == 0
+    assert not (tmp_path / "__pycache__").exists()
+
+
+@posix_only
+@pytest.mark.parametrize("line", ["/usr/bin/env python3.9", "bin/python3.9 -u"])
+def test_a_python_that_does_not_start_is_no_crash(stress_script, line):
+    done = stress_script("a.py", f"#!{line}\nprint('T')")
+    assert (done.returncode, done.out) == (2, "")
+    assert "python3.9, which does not start (it says: pyenv: python3.9: command not" in done.err
+
+
+@posix_only
+@pytest.mark.parametrize(
+    ("line", "code", "start"),
+    [
+        ("/usr/bin/env -S launcher --python python3.9", "print('T')", "Passed"),
+        ("/usr/bin/env -S python3 -m cProfile -o profile", "print('T')", "Passed"),
+        ("/usr/bin/env python3", "raise SystemExit(127)", "Crash (exit status 127)"),
+        (" Don't forget the cut!", "print('T')", "Passed"),
+    ],
+)
+def test_a_python_that_starts_gets_a_verdict(stress_script, line, code, start):
+    done = stress_script("a.py", f"#!{line}\n{code}")
+    assert done.out.startswith(start), done.err
+
+
+@posix_only
+@pytest.mark.parametrize(("name", "code"), [("runner", "echo T"), ("python3.9", "print('T')")])
+def test_an_interpreter_that_a_relative_entry_of_the_path_leads_to(
+    stress_script, tmp_path, name, code
+):
+    (tmp_path / "bin" / "python3.9").unlink()
+    (tmp_path / "bin" / "python3.9").symlink_to(os.path.realpath(sys.executable))
+    done = stress_script("a.py", f"#!/usr/bin/env {name}\n{code}", PATH=f"bin:{os.environ['PATH']}")
+    assert done.returncode == 0, done.out + done.err
+
+
+@posix_only
+@pytest.mark.parametrize(
+    "line", ["#![allow(unused)] // don't warn", "#![ allow(unused) ]", '#! [ doc = "a/b\'" ]']
+)
+def test_an_attribute_of_rust_names_no_interpreter(tmp_path, line):
+    (tmp_path / "a.rs").write_text(f"{line}\nfn main() {{}}")
+    (tmp_path / "a.rs").chmod(0o755)
+    assert interpreter_of(tmp_path / "a.rs") == []
 
 
 def test_checking_a_source_runs_none_of_the_users_modules(stress_source, smallest, tmp_path):

@@ -10,6 +10,9 @@ import numpy as np
 import pytest
 from helpers import TOP, needs, posix_only, reproductions, swept_rows, text_of
 
+from subtangle._stress.languages.java import command_environment
+from subtangle._stress.program import MB, PEAK_IS_COMMITTED
+
 FOLDER = TOP / "tests" / "right"
 CPP = (FOLDER / "stack_array.cpp").read_text()
 EVERY_LANGUAGE = [
@@ -152,7 +155,33 @@ def test_python_is_the_one_that_the_shell_finds(stress):
 def test_java_as_a_command(stress, tmp_path, largest, flags):
     subprocess.run(["javac", "-d", tmp_path, FOLDER / "Garbage.java"], check=True)
     done = stress(["java", *flags, "Garbage"], largest, "--rounds=1", "--memory=160")
-    assert done.returncode == 0, done.out
+    # Windows counts the whole of a heap that starts at 300 MB, though little of it is touched.
+    is_over = PEAK_IS_COMMITTED and "-Xms300m" in flags
+    assert done.out.startswith("Too much memory" if is_over else "Passed"), done.out
+
+
+@pytest.mark.parametrize(
+    ("chosen", "added"),
+    [
+        ("-Xss1m", "-Xms8M -Xmx256M"),
+        ("-Xmx256M", "-Xms8M"),
+        ("-Xmx1g", "-Xms8M"),
+        ("-Xmx262144k", "-Xms8M"),
+        ("-Xms300m", ""),
+        # With -Xms8M, the JVM refuses each of these, or warns on standard output.
+        ("-Xmx4m", ""),
+        ("-Xmx4096k", ""),
+        ("-Xmx4194304", ""),
+        ("-Xmx256M -Xmn64m", ""),
+        ("-Xmx256M -XX:NewSize=64m", ""),
+        ("-Xmx2g -XX:+AggressiveHeap", ""),
+        ("-XX:MinHeapSize=64m", "-Xmx256M"),
+    ],
+)
+def test_a_java_command_gets_the_sizes_of_heap_that_suit_its_own(monkeypatch, chosen, added):
+    monkeypatch.setattr(os, "environ", {})
+    [options] = command_environment(["java", *chosen.split(), "Main"], 256 * MB).values()
+    assert re.findall(r"-Xm\w+", options) == added.split()
 
 
 @needs("javac")

@@ -7,9 +7,10 @@ import sys
 from subprocess import PIPE
 
 import pytest
-from helpers import TOP, linux_only, needs, not_wine, posix_only, python, right_after
+from helpers import HOLD, TOP, is_wine, linux_only, needs, not_wine, posix_only, python, right_after
 
 from subtangle._stress.languages.static_size import static_size
+from subtangle._stress.program import PEAK_IS_COMMITTED
 
 WORK = "import time\nwhile time.process_time() < {}: pass"
 COUNT_RUNS = "open('runs', 'a').write('x'); run = os.path.getsize('runs')"
@@ -83,7 +84,7 @@ def test_a_run_that_only_sometimes_never_ends_is_flaky(stress, smallest):
 
 
 def test_one_limit_and_then_the_other_is_not_flaky(stress, smallest):
-    code = f"{COUNT_RUNS}; held = b'x' * (run % 2 * 60 << 20)\nwhile not held: pass"
+    code = f"{COUNT_RUNS}; held = b'x' * (run % 2 * 60 << 20); {HOLD}\nwhile not held: pass"
     out = stress(python(code), *smallest, "--timeout=0.5", "--memory=50").out
     assert out.startswith("Too much memory")
     assert "no smaller input was found" in out
@@ -102,7 +103,10 @@ def test_one_limit_and_then_the_other_is_not_flaky(stress, smallest):
         (
             "[505][505][505]",
             512,
-            r"Passed(.*\n)+Highest peak: at least 49\d MB of 512 MB, with its",
+            # Windows measures the arrays itself, along with the rest of the program.
+            r"Passed(.*\n)+Highest peak: (49|50)\d MB of 512 MB, in round 1"
+            if PEAK_IS_COMMITTED and not is_wine
+            else r"Passed(.*\n)+Highest peak: at least 49\d MB of 512 MB, with its",
         ),
     ],
 )

@@ -32,8 +32,15 @@ STATEMENTS = {
     "refused and seen": "if (!(block = (char*)malloc(1LL << 42))) return 0;",
     "product": "block = (char*)calloc(1LL << 42, l + (1LL << 42));",
     "new refused": "block = new char[1LL << 60];",
+    "refused and said": 'if (!(block = (char*)malloc(1LL << 42))) return puts("Failed!"), 0;',
+    "unset": "int unset; block = (char*)malloc(*(volatile int*)&unset * sizeof(int));",
+    "negative count": "block = (char*)calloc(l - 2, sizeof(int));",
+    "granted and wrong": 'block = (char*)malloc(300 << 20); return puts("N"), 0;',
+    # An older sanitizer is told to guard the one byte of an empty block, as newer ones do.
+    "empty": "guard(block = (char*)malloc(0)); *(other = (char*)realloc(block, 9)) = 1;",
     "shrunk": "*(block = (char*)malloc(150 << 20)) = 7; l = *(char*)realloc(block, 120 << 20) - 6;",
     "grown": "block = (char*)malloc(120 << 20); block = (char*)realloc(block, 150 << 20);",
+    "data limit": "setrlimit(RLIMIT_DATA, &limit); block = (char*)malloc(99 << 20);",
     "setrlimit": "setrlimit(RLIMIT_AS, &limit); block = (char*)malloc(99 << 20);",
     "prlimit": "prlimit(0, RLIMIT_AS, &limit, 0); block = (char*)malloc(99 << 20);",
     "other limit": "setrlimit(RLIMIT_FSIZE, &limit); getrlimit(RLIMIT_FSIZE, &limit);"
@@ -44,6 +51,8 @@ START = """#include <cstdlib>
     #include <sys/resource.h>
     #include <sys/wait.h>
     #include <unistd.h>
+    extern "C" void __asan_poison_memory_region(void*, size_t) __attribute__((weak));
+    void guard(char* at) { if (__asan_poison_memory_region) __asan_poison_memory_region(at, 1); }
     char *volatile block, *volatile other;
     rlimit limit = {200 << 20, 200 << 20};
     int hidden = getenv("HIDE_ERRORS") && freopen("log.txt", "w", stderr);""".splitlines()
@@ -93,8 +102,11 @@ def stress_with(stress_source, smallest, compiler, builds, monkeypatch, sanitize
         ("vector", "Assertion '__n < this->size()' failed"),
         ("heap", "heap-buffer-overflow"),
         ("in a child", "heap-buffer-overflow"),
+        ("unset", "requested allocation size 0xffff"),
+        ("moved", "heap-use-after-free"),
         *swept_rows(
-            ("array", "out of bounds for type 'int [1502]'"), ("moved", "heap-use-after-free")
+            ("array", "out of bounds for type 'int [1502]'"),
+            ("negative count", "calloc parameters overflow"),
         ),
     ],
 )
@@ -195,6 +207,7 @@ def test_quotes_in_the_name_of_the_temporary_folder(stress_with, tmp_path):
         ("refused", "4,194,305"),
         ("refused and used", "4,194,305"),
         ("refused and seen", "4,194,305"),
+        ("refused and said", "4,194,305"),
         ("product", "18,446,744,073,713,745,921"),
     ],
 )
@@ -204,6 +217,14 @@ def test_a_request_over_the_limit_is_too_much_memory(stress_with, tmp_path, name
     assert not re.search("ndefined behaviour|may accept", out)
     if name == "granted":
         assert "requested allocation size" in reproductions(out, tmp_path, most=1)[0].stderr
+
+
+@built_once
+def test_a_wrong_answer_is_reported_beside_a_request_over_the_limit(stress_with):
+    out = stress_with("granted and wrong").out
+    assert out.startswith("Wrong answer")
+    assert "The sanitized build on this input:\ntoo much memory\n" in out
+    assert place_of("granted and wrong") in out
 
 
 @built_once
@@ -224,6 +245,8 @@ def test_a_block_counts_twice_while_it_grows(stress_with, tmp_path):
     ("name", "words"),
     [
         ("shrunk", "Highest peak: 159 MB"),
+        ("empty", "The sanitizers found no undefined behaviour."),
+        ("data limit", "The sanitizers found no undefined behaviour."),
         ("setrlimit", "The sanitizers found no undefined behaviour."),
         ("other limit", "The sanitizers found no undefined behaviour."),
         ("prlimit", "The sanitized build could not run round 1"),

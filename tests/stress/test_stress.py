@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from helpers import (
+    HOLD,
     RIGHT,
     SAMPLE_TEXT,
     is_wine,
@@ -35,7 +36,8 @@ def test_a_right_solution_passes(stress):
 def test_a_pass_names_its_worst_rounds(stress):
     greedy_once = (
         "import os, time; open('runs', 'a').write('x'); run = os.path.getsize('runs')\n"
-        "held = b'x' * (run == 2) * (100 << 20)\nwhile run == 3 and time.process_time() < 1: pass"
+        f"held = b'x' * (run == 2) * (100 << 20); {HOLD}\n"
+        "while run == 3 and time.process_time() < 1: pass"
     )
     out = stress(right_after(greedy_once), "--rounds=4").out
     assert re.search(r"Slowest run: \d+\.\d\d s of 20 s, in round 3 \(exhaustive\)", out)

@@ -13,6 +13,8 @@ _COMMENT_OR_LITERAL = r'''(?s)//[^\n]*|/\*.*?\*/|""".*?"""|"(\\.|[^"\\])*"|'(\\.
 _PUBLIC_CLASS = r"\bpublic\s+(?:\w+\s+)*?(?:class|enum|interface|record)\s+([\w$]+)"
 _USUAL_CLASS = "Main"
 _LARGEST_HEAP = 2**20  # in MB. With far more, the JVM refuses to start.
+_HEAP_UNDER_8_MB = r"-Xmx([1-7][mM]|\d{4}[kK]|\d{7})\b"
+_SIZES_THE_FIRST_HEAP = r"-Xm[sn]\d|-XX:(New|Old|MinHeap)Size|-XX:\+AggressiveHeap"
 
 
 def pinned(tool: Tool, workshop: Workshop) -> Tool:
@@ -29,10 +31,9 @@ def build(workshop: Workshop) -> Build:
     public = _public_class(text) or _USUAL_CLASS
     # javac refuses the byte-order mark that some Windows editors write.
     workshop.copy_source(f"{public}.java", len(text) - len(text.removeprefix(codecs.BOM_UTF8)))
-    workshop.make_folder("classes")  # JDK 8 does not make it.
-    workshop.compile(["-encoding", "UTF-8", "-d", "classes", f"{public}.java"])
+    workshop.compile(["-encoding", "UTF-8", "-d", ".", f"{public}.java"])
     main = _main_class(workshop, preferred=[workshop.source.stem, public, _USUAL_CLASS])
-    options = [*_judge_options(workshop.memory), "-cp", "classes"]
+    options = [*_judge_options(workshop.memory), "-cp", "."]
     return workshop.finish([_beside_javac("java", workshop), *options, main], {})
 
 
@@ -52,7 +53,8 @@ def _judge_options(memory: int, chosen: str = "") -> list[str]:
     by_kind = {
         r"-XX:\+Use\w+GC\b": ["-XX:+UseSerialGC", "-XX:NewRatio=5"],
         r"-XX:TieredStopAtLevel": ["-XX:TieredStopAtLevel=1"],
-        r"-Xm[sx]\d": ["-Xms8M", f"-Xmx{min(max(8, memory // MB), _LARGEST_HEAP)}M"],
+        rf"{_HEAP_UNDER_8_MB}|{_SIZES_THE_FIRST_HEAP}": ["-Xms8M"],
+        r"-Xm[sx]\d": [f"-Xmx{min(max(8, memory // MB), _LARGEST_HEAP)}M"],
         r"-Xss": ["-Xss64M"],
         r"-DONLINE_JUDGE": ["-DONLINE_JUDGE=true"],
     }
@@ -68,15 +70,14 @@ def _public_class(source: bytes) -> str | None:
 
 
 def _main_class(workshop: Workshop, preferred: list[str]) -> str:
-    classes = workshop.folder / "classes"
     # A class file lists each name that it uses as the byte 1, a two-byte length, and the name.
     names = [
-        ".".join(path.relative_to(classes).with_suffix("").parts)
-        for path in sorted(classes.rglob("*.class"))
+        ".".join(path.relative_to(workshop.folder).with_suffix("").parts)
+        for path in sorted(workshop.folder.rglob("*.class"))
         if b"\x01\x00\x04main" in path.read_bytes()
     ]
     if len(names) > 1:  # Some may only call a main, or stand inside one.
-        listing = workshop.ask([_beside_javac("javap", workshop), "-cp", "classes", *names])
+        listing = workshop.ask([_beside_javac("javap", workshop), "-cp", ".", *names])
         main = r" void main\((java\.lang\.String(\[\]|\.\.\.))?\)"
         bodies = re.findall(r"(?s)\{.*?\}", listing)
         names = [name for name, body in zip(names, bodies, strict=True) if re.search(main, body)]

@@ -16,12 +16,13 @@ _EXECUTABLE = "solution.exe" if sys.platform == "win32" else "solution"
 _HOOKS = Path(__file__).with_name("sanitizer_hooks.c")
 _GCC_EXTENSION_MISSING = r"'(ext/pb_ds/\S+|ext/rope|bits/extc\+\+\.h)' file not found"
 
+_FILL_LOCALS = "-ftrivial-auto-var-init=pattern"  # One that is not set holds junk, not a lucky 0.
 SANITIZER_FLAGS = (
     *("-O1", "-g1", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"),
     # AddressSanitizer describes the faults of object-size better. The other checks object to what
     # does no harm on the judge, such as a memset of an empty vector or an unaligned allocator.
     "-fno-sanitize=object-size,nonnull-attribute,alignment,vptr",
-    "-ftrivial-auto-var-init=pattern",  # A local that was never set holds junk, not a lucky 0.
+    _FILL_LOCALS,
     "-fno-common",  # Under Apple's default, AddressSanitizer does not guard C's global arrays.
     "-D_GLIBCXX_ASSERTIONS",
     # libc++'s debug mode would check a whole set on each erase. The next two keep its messages.
@@ -33,12 +34,7 @@ SANITIZER_FLAGS = (
 # then never reach the sanitizer's own operator delete, so Clang is told to leave that out.
 _NO_SANITIZED_DELETE = "-fno-sanitize-link-c++-runtime"
 # If a compiler refuses one of these, the source is built without it.
-_OPTIONAL_FLAGS = {
-    "-ftrivial-auto-var-init=pattern",
-    _NO_SANITIZED_DELETE,
-    "-static",
-    "-lstdc++exp",
-}
+_OPTIONAL_FLAGS = {_FILL_LOCALS, _NO_SANITIZED_DELETE, "-static", "-lstdc++exp"}
 # Contest programs seldom free memory, and some replace only a part of new and delete, so neither
 # is reported. A small quarantine keeps freed memory from counting against the limit.
 SANITIZER_OPTIONS = {

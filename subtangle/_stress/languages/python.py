@@ -8,6 +8,7 @@ from subtangle._stress.building import Build, CompileError, Tool, Workshop
 
 # It has no % and no line end, which a .bat file that stands in for Python would not pass on.
 _DESCRIBE = (
+    "-B",  # Without this, here and below, Python may write __pycache__ among the user's files.
     "-c",
     "import os, sys; "
     "name = sys.subversion[0].lower() if bytes is str else sys.implementation.name; "
@@ -64,7 +65,7 @@ def _is_a_python(word: str) -> bool:
 def build(workshop: Workshop) -> Build:
     tool, source, check = workshop.tool, str(workshop.source), workshop.folder / "check.py"
     check.write_text(_CHECK)
-    workshop.ask([*tool.words, "-E", str(check), source])  # -E imports none of the user's files.
-    build = workshop.finish([*tool.words, "-B", source], {})  # -B writes no __pycache__.
+    workshop.ask([*tool.words, "-BE", str(check), source])  # -E imports none of the user's files.
+    build = workshop.finish([*tool.words, "-B", source], {})
     is_cpython = "\ncpython at " in tool.description
     return build._replace(advice_if_slow=_TRY_PYPY if is_cpython else None)

@@ -11,6 +11,7 @@ typedef void OnRelease(const volatile void *block);
 
 char *getenv(const char *name);
 int __sanitizer_install_malloc_and_free_hooks(OnAllocation *, OnRelease *);
+int __asan_address_is_poisoned(const volatile void *address);
 int __sanitizer_get_ownership(const volatile void *block);
 Size __sanitizer_get_allocated_size(const volatile void *block);
 void __sanitizer_report_error_summary(const char *line); /* It writes any line to the log. */
@@ -58,7 +59,9 @@ void *realloc(void *block, Size size) {
     void *moved = 0;
     count(-twice);
     if (size || !block) moved = __builtin_malloc(size);
-    if (moved && before) __builtin_memcpy(moved, block, size < before ? size : before);
+    /* malloc(0) gets one byte, which newer sanitizers forbid to read. */
+    if (moved && before && !__asan_address_is_poisoned(block))
+        __builtin_memcpy(moved, block, size < before ? size : before);
     __builtin_free(block);
     count(twice);
     return moved;

@@ -1,11 +1,13 @@
 """An executable source whose #! line says how to run it."""
 
 import os
+import re
 import shutil
 import sys
 from pathlib import Path
 
-from subtangle._stress.building import Build, Workshop, words_of
+from subtangle._stress.building import Build, CompileError, Workshop, words_of
+from subtangle._stress.environment import absolute_search_paths
 from subtangle._stress.languages import python
 
 
@@ -15,18 +17,34 @@ def interpreter_of(source: Path) -> list[str]:
         return []
     with open(source, "rb") as file:
         line = os.fsdecode(file.readline(4096)).strip()
-    words = words_of(line[2:], f"the #! line of {source.name}") if line.startswith("#!") else []
-    # What `env` starts is the first word after it that is no option and no setting.
-    names = [word for word in words if not word.startswith("-") and "=" not in word]
-    needed = names[: 2 if names and os.path.basename(names[0]) == "env" else 1]
-    if not (needed and all(map(shutil.which, needed))):
+    # Rust's attributes begin with #![, and a remark may begin with #! too.
+    start = re.match(r"#!\s*([^\s[]+)", line)
+    if not (start and ("/" in start[1] or shutil.which(start[1]))):
+        return []
+    words = words_of(line[2:], f"the #! line of {source.name}")
+    if not (words and all(map(shutil.which, [words[0], _up_to_the_interpreter(words)[-1]]))):
         return []
     return [os.path.abspath(shutil.which(words[0]) or words[0]), *words[1:]]
 
 
 def build(workshop: Workshop) -> Build:
+    workshop.settings = absolute_search_paths(("PATH",))  # `env` will search it in another folder.
     if tool := python.behind(workshop.tool.words, workshop):
         workshop.tool = tool
         return python.build(workshop)
+    start = _up_to_the_interpreter(workshop.tool.words)
+    if re.fullmatch(r"(python|pypy)[\d.]*t?", os.path.basename(start[-1])):
+        try:  # The probe may have failed only because of the line's options, such as -m cProfile.
+            workshop.ask([*start, "-Bc", "pass"], str(workshop.folder))
+        except CompileError as error:
+            cause = f"the #! line names {start[-1]}, which does not start"
+            raise OSError(f"{cause} (it says: {error.output.strip()[:200]})") from error
     command = [*workshop.tool.words, str(workshop.source)]
     return workshop.finish(command, {"PYTHONDONTWRITEBYTECODE": "1"})  # It may yet start Python.
+
+
+def _up_to_the_interpreter(words: list[str]) -> list[str]:
+    """What `env` starts is the first word after it that is no option and no setting."""
+    names = [at for at, word in enumerate(words) if not word.startswith("-") and "=" not in word]
+    is_env = os.path.basename(words[0]) == "env" and len(names) > 1
+    return words[: names[1] + 1 if is_env else 1]
