@@ -20,6 +20,8 @@ _REFUSED_REQUEST = re.compile(
     r"ERROR: AddressSanitizer: (?:(?:requested allocation size|.* trying to allocate) (0x\w+)"
     r"|\w+ parameters overflow: count \* size \((-?\d+) \* (-?\d+)\))"
 )
+# An unset int and an unset unsigned, as GCC and Clang fill them, and with a margin, as in n + 5.
+_JUNK = [n + more for n in (-0x1010102, -0x55555556, 0xFEFEFEFE, 0xAAAAAAAA) for more in range(11)]
 _SANITIZER_LACKS_MEMORY = re.compile(
     r"Sanitizer:? (.*out of memory|failed to allocate)|ERROR: Failed to mmap"
 )
@@ -105,9 +107,10 @@ class Diagnosis:
     def refused_request(self) -> int:
         """The bytes that the solution asked for and AddressSanitizer would not give, or else 0."""
         found = _REFUSED_REQUEST.search(self._report())
-        factors = [int(factor, 0) for factor in found.groups("1")] if found else [0]
-        # A negative size is a fault and no request. This build's unset variables are negative.
-        return math.prod(factors) if all(0 <= factor < 2**63 for factor in factors) else 0
+        sizes = [int(factor, 0) for factor in found.groups("1")] if found else [0]
+        # A size that is negative, or a multiple of an unset variable, is a fault and no request.
+        is_junk = any(not 0 <= size < 2**63 or size % junk == 0 for size in sizes for junk in _JUNK)
+        return 0 if is_junk else math.prod(sizes)
 
     @property
     def sanitizer_lacked_memory(self) -> bool:

@@ -108,10 +108,8 @@ class SanitizedLane:
             elif trial.verdict == Verdict.PASSED:
                 self._rounds_passed += 1
                 if trial.outcome.allocated is not None:
-                    rounds, highest = self.allocations
-                    self.allocations = Allocations(
-                        rounds + 1, max(highest, (trial.outcome.peak, now))
-                    )
+                    highest = max(self.allocations.highest_peak, (trial.outcome.peak, now))
+                    self.allocations = Allocations(self.allocations.rounds_counted + 1, highest)
             else:
                 self.finding = first_finding(now, self._judge.build, given, trial)
         given.delete()

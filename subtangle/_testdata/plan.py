@@ -119,12 +119,13 @@ class _Plan:
         budget = Budget(self._limits, side, side, side * side, Player.TSOVAK, full=True)
         if painting.fits(budget):
             # A search with no memo takes for ever on this board, and two of them fit E1's limits.
-            yield self._batch("forks", 200, 2, family=_family_of(forks))
+            yield self._batch("forks", 200, 2, family=Family(partial(painting.painted_game, forks)))
             painters = SLOW_TO_SEARCH + SLOW_WITHOUT_THE_CUT
             if self._limits.value < side:  # Few values leave few turns, and other worst cases.
                 painters += SLOW_WITH_FEW_VALUES
             for (name, painter), winner in zip(painters, cycle(Player)):
-                yield self._batch(name, side, 1, winners=[winner], family=_family_of(painter))
+                family = Family(partial(painting.painted_game, painter))
+                yield self._batch(name, side, 1, winners=[winner], family=family)
         if colliding.fits(budget):
             for buckets in colliding.BUCKET_COUNTS:
                 family = Family(partial(colliding.colliding, buckets))
@@ -173,10 +174,6 @@ class _Plan:
     def _seeded(self, name: str, make: Callable[[Dice], list[Game]]) -> Batch:
         seed = next(self._seeds)
         return Batch(name, lambda: make(Dice(seed)))
-
-
-def _family_of(painter: painting.Painter) -> Family:
-    return Family(partial(painting.painted_game, painter))
 
 
 def _packed(name: str, runs: Iterable[list[Game]], limits: Limits, side: int) -> Iterator[Batch]:

@@ -372,14 +372,24 @@ def test_a_failure_that_no_refusal_explains_is_never_hidden(report, later, start
     [
         b"requested allocation size 0xfffffffffbfbfbf8 (0x0 after adjustments)",
         b"requested allocation size 0x8000000000000000 (0x0 after adjustments)",
+        # sizeof(int) * n * m, sizeof(int) * (n + 5) * (m + 5), and an unsigned n, all unset
+        *(b"requested allocation size %#x (0x0)" % (4 * n * n) for n in (-16843010, -1431655761)),
+        *(b"requested allocation size %#x (0x0)" % (4 * n) for n in (4278124286, 2863311530)),
         b"calloc parameters overflow: count * size (-16843010 * 4) cannot be represented",
         b"calloc parameters overflow: count * size (-16843010 * -4) cannot be represented",
     ],
 )
-def test_a_negative_size_is_no_request_for_memory(report, report_of_a_size):
+def test_a_negative_or_unset_size_is_no_request_for_memory(report, report_of_a_size):
     junk = in_turn(took(1, status=1, errors=b"==1==ERROR: AddressSanitizer: " + report_of_a_size))
     assert report(in_turn(took(0.1)), junk).startswith("Undefined behaviour")
     assert report(in_turn(took(0, status=3)), junk).startswith("Crash (exit status 3)")
+
+
+@pytest.mark.parametrize("size", [4 * 1501**3, 8 * 1505**4, 10**18, 2**62, 2**63 - 1])
+def test_a_true_request_is_too_much_memory_however_large(report, size):
+    errors = b"==1==ERROR: AddressSanitizer: requested allocation size %#x (0x0)" % size
+    out = report(in_turn(took(0, status=-11)), in_turn(took(1, status=1, errors=errors)))
+    assert out.startswith("Too much memory")
 
 
 def test_windows_counts_what_is_never_touched_in_any_language(report, monkeypatch):

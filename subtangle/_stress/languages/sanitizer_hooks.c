@@ -10,6 +10,8 @@ typedef void OnAllocation(const volatile void *block, Size size);
 typedef void OnRelease(const volatile void *block);
 
 char *getenv(const char *name);
+void *malloc(Size size);
+void free(void *block);
 int __sanitizer_install_malloc_and_free_hooks(OnAllocation *, OnRelease *);
 int __asan_address_is_poisoned(const volatile void *address);
 int __sanitizer_get_ownership(const volatile void *block);
@@ -58,11 +60,11 @@ void *realloc(void *block, Size size) {
     long long twice = size <= before ? (long long)size : 0;
     void *moved = 0;
     count(-twice);
-    if (size || !block) moved = __builtin_malloc(size);
+    if (size || !block) moved = malloc(size);
     /* malloc(0) gets one byte, which newer sanitizers forbid to read. */
     if (moved && before && !__asan_address_is_poisoned(block))
         __builtin_memcpy(moved, block, size < before ? size : before);
-    __builtin_free(block);
+    free(block);
     count(twice);
     return moved;
 }
