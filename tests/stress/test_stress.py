@@ -40,8 +40,9 @@ def test_a_pass_names_its_worst_rounds(stress):
         "while run == 3 and time.process_time() < 1: pass"
     )
     out = stress(right_after(greedy_once), "--rounds=4").out
-    assert re.search(r"Slowest run: \d+\.\d\d s of 20 s, in round 3 \(exhaustive\)", out)
     assert re.search(r"Highest peak: 1[0-3]\d MB of 256 MB, in round 2 \(traps\)", out)
+    if not is_wine:  # Wine gives the asker's CPU time for any process.
+        assert re.search(r"Slowest run: \d+\.\d\d s of 20 s, in round 3 \(exhaustive\)", out)
 
 
 @pytest.mark.parametrize(
