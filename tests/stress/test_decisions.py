@@ -375,7 +375,7 @@ def test_a_failure_that_no_refusal_explains_is_never_hidden(report, later, start
         # sizeof(int) * n * m, sizeof(int) * (n + 5) * (m + 5), and an unsigned n, all unset
         *(b"requested allocation size %#x (0x0)" % (4 * n * n) for n in (-16843010, -1431655761)),
         *(b"requested allocation size %#x (0x0)" % (4 * n) for n in (4278124286, 2863311530)),
-        b"calloc parameters overflow: count * size (-16843010 * 4) cannot be represented",
+        b"calloc parameters overflow: count * size (-1 * 4) cannot be represented",
         b"calloc parameters overflow: count * size (-16843010 * -4) cannot be represented",
     ],
 )

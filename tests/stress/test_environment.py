@@ -3,6 +3,7 @@
 import os
 import shlex
 import sys
+import venv
 
 import pytest
 from helpers import needs, posix_only, python, reproductions
@@ -188,10 +189,15 @@ def test_a_script_leaves_no_bytecode_beside_what_it_imports(stress_script, tmp_p
 
 
 @posix_only
-@pytest.mark.parametrize("start", ["", "#!/usr/bin/env python3\n"])
+@pytest.mark.parametrize("start", ["", "#!/usr/bin/env -S python3 -m cProfile -o profile\n"])
 def test_the_probes_of_python_leave_no_bytecode(stress_script, tmp_path, start):
-    (tmp_path / "sitecustomize.py").touch()
-    assert stress_script("a.py", f"{start}print('T')", PYTHONPATH=str(tmp_path)).returncode == 0
+    """The environment imports a module of the user's at every start, even under -E."""
+    venv.create(tmp_path / "env", symlinks=True)
+    [packages] = tmp_path.glob("env/lib/*/site-packages")
+    (packages / "mine.pth").write_text(f"{tmp_path}\nimport mine")
+    (tmp_path / "mine.py").touch()
+    path = f"{tmp_path}/env/bin:{os.environ['PATH']}"
+    assert stress_script("a.py", f"{start}print('T')", PATH=path).returncode == 0
     assert not (tmp_path / "__pycache__").exists()
 
 
@@ -237,6 +243,16 @@ def test_an_attribute_of_rust_names_no_interpreter(tmp_path, line):
     (tmp_path / "a.rs").write_text(f"{line}\nfn main() {{}}")
     (tmp_path / "a.rs").chmod(0o755)
     assert interpreter_of(tmp_path / "a.rs") == []
+
+
+@posix_only
+@pytest.mark.parametrize("line", ["#!runner", '#!"{}/runner"'])
+def test_an_interpreter_may_be_named_bare_or_in_quotes(tmp_path, monkeypatch, line):
+    for name in ("a.py", "runner"):
+        (tmp_path / name).write_text(line.format(tmp_path))
+        (tmp_path / name).chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    assert interpreter_of(tmp_path / "a.py") == [f"{tmp_path}/runner"]
 
 
 def test_checking_a_source_runs_none_of_the_users_modules(stress_source, smallest, tmp_path):
