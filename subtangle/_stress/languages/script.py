@@ -29,18 +29,18 @@ def interpreter_of(source: Path) -> list[str]:
 
 def build(workshop: Workshop) -> Build:
     workshop.settings = absolute_search_paths(("PATH",))  # `env` will search it in another folder.
+    workshop.settings["PYTHONDONTWRITEBYTECODE"] = "1"  # It may start a Python that misses our -B.
     if tool := python.behind(workshop.tool.words, workshop):
         workshop.tool = tool
         return python.build(workshop)
     start = _up_to_the_interpreter(workshop.tool.words)
     if re.fullmatch(r"(python|pypy)[\d.]*t?", os.path.basename(start[-1])):
         try:  # The probe may have failed only because of the line's options, such as -m cProfile.
-            workshop.ask([*start, "-Bc", "pass"], str(workshop.folder))
+            workshop.ask([*start, "-c", "pass"], str(workshop.folder))
         except CompileError as error:
             cause = f"the #! line names {start[-1]}, which does not start"
             raise OSError(f"{cause} (it says: {error.output.strip()[:200]})") from error
-    command = [*workshop.tool.words, str(workshop.source)]
-    return workshop.finish(command, {"PYTHONDONTWRITEBYTECODE": "1"})  # It may yet start Python.
+    return workshop.finish([*workshop.tool.words, str(workshop.source)], {})
 
 
 def _up_to_the_interpreter(words: list[str]) -> list[str]:
