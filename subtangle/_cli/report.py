@@ -102,7 +102,8 @@ def report_finding(
         section(title, list(map(_shortened, errors)))
     there, too_much = finding.sanitized, Verdict.TOO_MUCH_MEMORY
     if there and (there.diagnosis.fault or there.verdict == too_much != trial.verdict):
-        lines = [str(there.diagnosis.fault or there.verdict.lower()), *there.diagnosis.key_lines()]
+        cause = there.diagnosis.fault or f"too much memory ({_megabytes(there.outcome.peak)})"
+        lines = [str(cause), *(line for line in there.diagnosis.key_lines() if line not in errors)]
         section("The sanitized build on this input:", list(map(_shortened, lines)))
     if (wrong := trial.wrong_cases()) and not finding.is_right_alone:
         section("Why:", [])

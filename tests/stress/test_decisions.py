@@ -364,7 +364,14 @@ def test_a_failure_that_no_refusal_explains_is_never_hidden(report, later, start
     out = report(in_turn(took(0.1), later), too_much_for_one_cell, [[ONE_CELL], [ONE_ROW]])
     assert out.startswith(start)
     assert "The sanitized build failed earlier, in round 1 (given): too much memory." in out
-    assert ("on this input:\ntoo much memory" in out) == ("memory" not in start)
+    assert ("on this input:\ntoo much memory (300 MB)" in out) == ("memory" not in start)
+
+
+def test_debugging_output_is_shown_once(report):
+    plain = in_turn(took(0, output=b"N", errors=b"my note"))
+    out = report(plain, in_turn(took(1, allocated=300 * MB, errors=b"my note")))
+    assert "on this input:\ntoo much memory (300 MB)" in out
+    assert out.count("my note") == 1
 
 
 @pytest.mark.parametrize(

@@ -138,7 +138,7 @@ RUNNERS = {
     # Like a Python 2 that only the user's folder pins, it refuses -I.
     "python2": '[ -e in.txt ] && [ "$1" != -I ] && exec python "$@"',
     # Like pyenv's shim for a version that is not active.
-    "python3.9": 'echo "pyenv: python3.9: command not found" >&2; exit 127',
+    "python3.9": 'echo "pyenv: python3.9: not found"; echo; echo "It is in 3.9."; exit 127',
     # Like `uv run --script --python python3.9`, it names a Python and takes none of its options.
     "launcher": 'shift 2; case $1 in -*) exit 2;; esac; exec python "$@"',
     "runner": 'echo "$@" >>"$HOME_OF_TEST/calls"; exec sh "$@"',
@@ -206,7 +206,7 @@ def test_the_probes_of_python_leave_no_bytecode(stress_script, tmp_path, start):
 def test_a_python_that_does_not_start_is_no_crash(stress_script, line):
     done = stress_script("a.py", f"#!{line}\nprint('T')")
     assert (done.returncode, done.out) == (2, "")
-    assert "python3.9, which does not start (it says: pyenv: python3.9: command not" in done.err
+    assert "python3.9, which does not start (it says: pyenv: python3.9: not found It is" in done.err
 
 
 @posix_only
@@ -232,6 +232,15 @@ def test_an_interpreter_that_a_relative_entry_of_the_path_leads_to(
     (tmp_path / "bin" / "python3.9").unlink()
     (tmp_path / "bin" / "python3.9").symlink_to(os.path.realpath(sys.executable))
     done = stress_script("a.py", f"#!/usr/bin/env {name}\n{code}", PATH=f"bin:{os.environ['PATH']}")
+    assert done.returncode == 0, done.out + done.err
+
+
+@posix_only
+@needs("bash")
+def test_a_tilde_in_the_path_still_means_the_home_folder(stress_script, tmp_path):
+    (tmp_path / "answer").write_text("echo T")
+    env = {"HOME": str(tmp_path), "PATH": f"~/bin:{os.environ['PATH']}"}
+    done = stress_script("a.py", "#!/usr/bin/env bash\nrunner ~/answer", **env)
     assert done.returncode == 0, done.out + done.err
 
 

@@ -176,6 +176,11 @@ def test_java_as_a_command(stress, tmp_path, largest, flags):
         ("-Xmx256M -XX:NewSize=64m", ""),
         ("-Xmx2g -XX:+AggressiveHeap", ""),
         ("-XX:MinHeapSize=64m", "-Xmx256M"),
+        ("-Xmx256M -XX:InitialHeapSize=4m", ""),
+        # A file of options may hold any of those.
+        ("-Xmx256M @options", ""),
+        ("@options -Xmx256M", ""),
+        ("@options", "-Xms8M -Xmx256M"),
     ],
 )
 def test_a_java_command_gets_the_sizes_of_heap_that_suit_its_own(monkeypatch, chosen, added):

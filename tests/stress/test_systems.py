@@ -179,7 +179,7 @@ def test_a_pinned_go_is_not_started_with_the_root_of_another(stress, scripts, sm
     assert done.returncode == 0, done.err
 
 
-STUB = "echo 'It was not found; run without arguments to install it.' >&2; exit 49"
+STUB = "echo 'It was not found.' >&2; echo 'Install it.' >&2; exit 49"
 
 
 @posix_only
@@ -201,7 +201,8 @@ def test_a_python_that_cannot_be_started(stress, scripts, content):
 def test_a_compiler_that_is_a_stub(stress_source, smallest, scripts):
     env = scripts(gcc=STUB, cc='exec gcc "$@"', javac=STUB)
     assert stress_source("a.c", ANSWER_IN_C, *smallest, "--no-sanitize", env=env).returncode == 0
-    assert "a working javac was not found" in stress_source("a.java", "", env=env).err
+    error = stress_source("a.java", "", env=env).err
+    assert "a working javac was not found (javac says: It was not found. Install it.)" in error
 
 
 @pytest.mark.parametrize(

@@ -49,8 +49,8 @@ class Language(NamedTuple):
             except NotAProgramError:
                 continue
             except CompileError as error:
-                description = error.output
-                complaint = f" ({name} says: {description.strip()[:200]})" if description else ""
+                description, said = error.output, " ".join(error.output.split())
+                complaint = f" ({name} says: {said[:200]})" if said else ""
                 if not chosen:  # The user's own compiler need not understand the probe.
                     continue
             if tool := self.pinned(Tool(words, description), workshop):

@@ -39,7 +39,7 @@ def build(workshop: Workshop) -> Build:
             workshop.ask([*start, "-c", "pass"], str(workshop.folder))
         except CompileError as error:
             cause = f"the #! line names {start[-1]}, which does not start"
-            raise OSError(f"{cause} (it says: {error.output.strip()[:200]})") from error
+            raise OSError(f"{cause} (it says: {' '.join(error.output.split())[:200]})") from error
     return workshop.finish([*workshop.tool.words, str(workshop.source)], {})
 
 
