@@ -18,6 +18,10 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}" + ("" if count == 1 else "s")
 
 
+def megabytes(size: int) -> str:
+    return f"{-(-size // 2**20):,} MB"  # rounded up, so that a peak over the limit shows as over it
+
+
 def and_more(count: int) -> str:
     """The end of a list that leaves so many out."""
     return f" and {count:,} more" if count else ""

@@ -15,7 +15,7 @@ from subtangle._stress.judge import Verdict
 from subtangle._stress.program import MB, MOST_OUTPUT, PEAK_IS_COMMITTED, Allowance, Outcome
 from subtangle._stress.result import Ending, Finding, Result
 from subtangle._text.games import judge_text
-from subtangle._wording import and_more, counted, printable
+from subtangle._wording import and_more, counted, megabytes, printable
 
 _MOST_NUMBERS_SHOWN = 500
 _MOST_LINES_SHOWN = 20
@@ -49,11 +49,11 @@ def report_rounds(console: Console, result: Result) -> None:
 def _highest_peak(result: Result) -> str:
     peak, highest = max(result.highest_peak, result.allocations.highest_peak)
     limit, static_size = result.request.allowance.memory, result.static_size
-    of_limit = f"of {_megabytes(limit)}"
+    of_limit = f"of {megabytes(limit)}"
     if static_size > max(peak, MB):
-        figure = f"at least {_megabytes(static_size)} {of_limit}, with its static arrays in full"
+        figure = f"at least {megabytes(static_size)} {of_limit}, with its static arrays in full"
     elif peak:
-        figure = f"{_megabytes(peak)} {of_limit}, in {highest}"
+        figure = f"{megabytes(peak)} {of_limit}, in {highest}"
     else:
         figure = "too low to measure in such short runs"
     return f"{figure}.{_if_close(max(peak, static_size) / limit)}"
@@ -102,8 +102,7 @@ def report_finding(
         section(title, list(map(_shortened, errors)))
     there, too_much = finding.sanitized, Verdict.TOO_MUCH_MEMORY
     if there and (there.diagnosis.fault or there.verdict == too_much != trial.verdict):
-        cause = there.diagnosis.fault or f"too much memory ({_megabytes(there.outcome.peak)})"
-        lines = [str(cause), *(line for line in there.diagnosis.key_lines() if line not in errors)]
+        lines = [there.cause, *(line for line in there.diagnosis.key_lines() if line not in errors)]
         section("The sanitized build on this input:", list(map(_shortened, lines)))
     if (wrong := trial.wrong_cases()) and not finding.is_right_alone:
         section("Why:", [])
@@ -138,7 +137,7 @@ def _headline(finding: Finding, limit: Allowance) -> str:
                 figure = "stopped for being idle"
             detail = f"{figure}{_both_times(outcome)}; the limit is {limit.seconds:g} s"
         case Verdict.TOO_MUCH_MEMORY:
-            figure = _megabytes(outcome.peak)
+            figure = megabytes(outcome.peak)
             if finding.ending == Ending.ANY_INPUT:
                 over = "over " if finding.build.is_too_large else ""
                 figure = f"its static arrays take {over}{figure}"
@@ -148,7 +147,7 @@ def _headline(finding: Finding, limit: Allowance) -> str:
                 figure = "a request for memory was refused"
             elif stopped:
                 figure = f"stopped at {figure}"
-            detail = f"{figure}; the limit is {_megabytes(limit.memory)}"
+            detail = f"{figure}; the limit is {megabytes(limit.memory)}"
     return f"{verdict}{f' ({detail})' if detail else ''} in {finding.round}."
 
 
@@ -191,10 +190,6 @@ def _shape(games: list[Game]) -> str:
         return f"1 case with l = {len(sequence)}, {board} and {values}"
     longest = max(len(game.sequence) for game in games)
     return f"{len(games):,} cases with l up to {longest} and {values}; the largest has {board}"
-
-
-def _megabytes(size: int) -> str:
-    return f"{-(-size // MB):,} MB"  # rounded up, so that a peak over the limit shows as over it
 
 
 def _abridged(output: bytes) -> list[str]:

@@ -14,11 +14,7 @@ if TYPE_CHECKING:
     from subtangle._game import Game
 
 SUMMARY = "print each case's winner: T for Tsovak, N for Narek"
-EXAMPLES = [
-    "input.txt",
-    "input.txt --method parity",
-    "saved-by-powershell.txt --encoding utf-16",
-]
+EXAMPLES = ["input.txt", "input.txt --method parity", "saved-by-powershell.txt --encoding utf-16"]
 
 # The sum of turns times cells from which a method can take more than about a second.
 _SLOW_FROM = {"layers": 10**8, "minimax": 10**4}

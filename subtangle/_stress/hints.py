@@ -25,10 +25,8 @@ def hints(solution: Solution, finding: Finding) -> Iterator[str]:
     if finding.build.is_sanitized:
         yield from _about_the_sanitized_build(trial.verdict)
     else:
-        if lane and lane.finding:
-            earlier = lane.finding.first.trial
-            what = earlier.diagnosis.fault or earlier.verdict.lower()
-            yield f"The sanitized build failed earlier, in {lane.finding.round}: {what}."
+        if lane and (seen := lane.finding):
+            yield f"The sanitized build failed earlier, in {seen.round}: {seen.first.trial.cause}."
         yield from _about_the_input(finding)
         yield from _about_the_stack(finding)
     was_slow = trial.verdict == Verdict.TIME_OUT and not trial.outcome.idle

@@ -17,6 +17,7 @@ from subtangle._stress.program import MOST_OUTPUT, Allowance, Outcome
 from subtangle._stress.sanitizer_log import Log, take_log, with_log
 from subtangle._stress.supervisor_client import Supervisor
 from subtangle._text.games import write_games
+from subtangle._wording import megabytes
 
 
 class Verdict(StrEnum):
@@ -61,6 +62,13 @@ class Trial(NamedTuple):
         letters = sum(word in (b"T", b"N") for word in self.outcome.output.upper().split())
         wrong_output = (Verdict.WRONG_ANSWER, Verdict.WRONG_LETTER_CASE, Verdict.WRONG_COUNT)
         return self.verdict in wrong_output and letters >= len(self.expected)
+
+    @property
+    def cause(self) -> str:
+        """Why the sanitized build failed, for a report that is mainly about the plain one."""
+        if self.verdict == Verdict.TOO_MUCH_MEMORY and not self.diagnosis.fault:
+            return f"too much memory (the solution asked for {megabytes(self.outcome.peak)})"
+        return str(self.diagnosis.fault or self.verdict.lower())
 
     def wrong_cases(self) -> list[int]:
         """Their indices, where the verdict lets one tell."""

@@ -341,6 +341,9 @@ def test_a_refused_request_counts_if_it_ended_the_run(report, status, start):
     assert report(in_turn(took(0.1, status=status, errors=TOO_LARGE))).startswith(start)
 
 
+ASKED_TOO_MUCH = "too much memory (the solution asked for 300 MB)"
+
+
 def too_much_for_one_cell(games, allowance):
     return took(1, allocated=300 * MB * (games == [ONE_CELL]))
 
@@ -363,14 +366,20 @@ def test_too_much_memory_comes_before_a_later_failure_of_the_plain_build(report,
 def test_a_failure_that_no_refusal_explains_is_never_hidden(report, later, start):
     out = report(in_turn(took(0.1), later), too_much_for_one_cell, [[ONE_CELL], [ONE_ROW]])
     assert out.startswith(start)
-    assert "The sanitized build failed earlier, in round 1 (given): too much memory." in out
-    assert ("on this input:\ntoo much memory (300 MB)" in out) == ("memory" not in start)
+    assert f"The sanitized build failed earlier, in round 1 (given): {ASKED_TOO_MUCH}." in out
+    assert (f"on this input:\n{ASKED_TOO_MUCH}" in out) == ("memory" not in start)
+
+
+def test_a_fault_says_more_than_the_memory_that_was_held_then(report):
+    errors = b"==1==ERROR: AddressSanitizer: stack-overflow on address 0x1"
+    deep = in_turn(took(1, status=1, allocated=300 * MB, errors=errors))
+    assert "on this input:\nstack-overflow" in report(in_turn(took(0, output=b"N")), deep)
 
 
 def test_debugging_output_is_shown_once(report):
     plain = in_turn(took(0, output=b"N", errors=b"my note"))
     out = report(plain, in_turn(took(1, allocated=300 * MB, errors=b"my note")))
-    assert "on this input:\ntoo much memory (300 MB)" in out
+    assert f"on this input:\n{ASKED_TOO_MUCH}" in out
     assert out.count("my note") == 1
 
 
