@@ -102,7 +102,7 @@ def report_finding(
         section(title, list(map(_shortened, errors)))
     there, too_much = finding.sanitized, Verdict.TOO_MUCH_MEMORY
     if there and (there.diagnosis.fault or there.verdict == too_much != trial.verdict):
-        lines = [there.cause, *(line for line in there.diagnosis.key_lines() if line not in errors)]
+        lines = [there.cause, *(shown if (shown := there.diagnosis.key_lines()) != errors else [])]
         section("The sanitized build on this input:", list(map(_shortened, lines)))
     if (wrong := trial.wrong_cases()) and not finding.is_right_alone:
         section("Why:", [])

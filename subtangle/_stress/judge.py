@@ -67,7 +67,7 @@ class Trial(NamedTuple):
     def cause(self) -> str:
         """Why the sanitized build failed, for a report that is mainly about the plain one."""
         if self.verdict == Verdict.TOO_MUCH_MEMORY and not self.diagnosis.fault:
-            return f"too much memory (the solution asked for {megabytes(self.outcome.peak)})"
+            return f"too much memory ({megabytes(self.outcome.peak)} of static arrays and requests)"
         return str(self.diagnosis.fault or self.verdict.lower())
 
     def wrong_cases(self) -> list[int]:

@@ -341,7 +341,7 @@ def test_a_refused_request_counts_if_it_ended_the_run(report, status, start):
     assert report(in_turn(took(0.1, status=status, errors=TOO_LARGE))).startswith(start)
 
 
-ASKED_TOO_MUCH = "too much memory (the solution asked for 300 MB)"
+ASKED_TOO_MUCH = "too much memory (300 MB of static arrays and requests)"
 
 
 def too_much_for_one_cell(games, allowance):
@@ -374,6 +374,13 @@ def test_a_fault_says_more_than_the_memory_that_was_held_then(report):
     errors = b"==1==ERROR: AddressSanitizer: stack-overflow on address 0x1"
     deep = in_turn(took(1, status=1, allocated=300 * MB, errors=errors))
     assert "on this input:\nstack-overflow" in report(in_turn(took(0, output=b"N")), deep)
+
+
+def test_both_builds_say_that_lines_are_left_out(report):
+    plain = in_turn(took(0, output=b"N", errors=b"my note\n" * 9))
+    errors = b"==1==ERROR: AddressSanitizer: heap-buffer-overflow on address 0x1" + b"\n#0" * 9
+    out = report(plain, in_turn(took(1, status=1, errors=errors)))
+    assert out.count("(The other lines are left out.)") == 2
 
 
 def test_debugging_output_is_shown_once(report):

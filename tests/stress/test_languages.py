@@ -180,6 +180,7 @@ def test_java_as_a_command(stress, tmp_path, largest, flags):
         # A file of options may hold any of those.
         ("-Xmx256M @options", ""),
         ("@options -Xmx256M", ""),
+        ("-Xmx256M -XX:VMOptionsFile=options", ""),
         ("@options", "-Xms8M -Xmx256M"),
     ],
 )
@@ -187,6 +188,13 @@ def test_a_java_command_gets_the_sizes_of_heap_that_suit_its_own(monkeypatch, ch
     monkeypatch.setattr(os, "environ", {})
     [options] = command_environment(["java", *chosen.split(), "Main"], 256 * MB).values()
     assert re.findall(r"-Xm\w+", options) == added.split()
+
+
+@pytest.mark.parametrize(("chosen", "starts_small"), [([], True), (["-Xmx256M"], False)])
+def test_a_wrapper_that_is_given_a_heap_may_size_the_first(monkeypatch, chosen, starts_small):
+    monkeypatch.setattr(os, "environ", {})
+    [options] = command_environment(["./wrapper", *chosen, "Main"], 256 * MB).values()
+    assert ("-Xms8M" in options) == starts_small
 
 
 @needs("javac")

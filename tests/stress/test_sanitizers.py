@@ -223,7 +223,9 @@ def test_a_request_over_the_limit_is_too_much_memory(stress_with, tmp_path, name
 def test_a_wrong_answer_is_reported_beside_a_request_over_the_limit(stress_with):
     out = stress_with("granted and wrong").out
     assert out.startswith("Wrong answer")
-    assert re.search(r"on this input:\ntoo much memory \(the solution asked for 30\d MB\)\n", out)
+    assert re.search(
+        r"on this input:\ntoo much memory \(30\d MB of static arrays and requests", out
+    )
     assert place_of("granted and wrong") in out
 
 

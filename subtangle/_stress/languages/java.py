@@ -15,7 +15,7 @@ _USUAL_CLASS = "Main"
 _LARGEST_HEAP = 2**20  # in MB. With far more, the JVM refuses to start.
 _HEAP_UNDER_8_MB = r"-Xmx([1-7][mM]|\d{4}[kK]|\d{7})\b"
 _SIZES_THE_FIRST_HEAP = r"-Xm[sn]\d|-XX:(New|Old|MinHeap|InitialHeap)Size|-XX:\+AggressiveHeap"
-_OWN_HEAP_AND_A_FILE = r"-Xmx.* @| @.*-Xmx"  # We do not read such a file, which may size it too.
+_MAY_SIZE_IT_UNSEEN = r"^(?=.*-Xmx)(.* @|.*OptionsFile|(?!.*\bjava\b))"  # in a file or a wrapper
 
 
 def pinned(tool: Tool, workshop: Workshop) -> Tool:
@@ -54,7 +54,7 @@ def _judge_options(memory: int, chosen: str = "") -> list[str]:
     by_kind = {
         r"-XX:\+Use\w+GC\b": ["-XX:+UseSerialGC", "-XX:NewRatio=5"],
         r"-XX:TieredStopAtLevel": ["-XX:TieredStopAtLevel=1"],
-        rf"{_HEAP_UNDER_8_MB}|{_SIZES_THE_FIRST_HEAP}|{_OWN_HEAP_AND_A_FILE}": ["-Xms8M"],
+        rf"{_HEAP_UNDER_8_MB}|{_SIZES_THE_FIRST_HEAP}|{_MAY_SIZE_IT_UNSEEN}": ["-Xms8M"],
         r"-Xm[sx]\d": [f"-Xmx{min(max(8, memory // MB), _LARGEST_HEAP)}M"],
         r"-Xss": ["-Xss64M"],
         r"-DONLINE_JUDGE": ["-DONLINE_JUDGE=true"],
