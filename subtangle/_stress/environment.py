@@ -34,8 +34,8 @@ def variables_to_unset() -> tuple[str, ...]:
 def absolute_search_paths(names: tuple[str, ...] = _SEARCH_PATHS) -> dict[str, str]:
     """The user's settings that would mean something else in another folder."""
     paths = {name: os.environ[name].split(os.pathsep) for name in names if os.getenv(name)}
-    return {  # bash reads a leading ~/ in PATH as the home folder, so that is left as it is.
-        name: os.pathsep.join(one if one[:2] == "~/" else os.path.abspath(one) for one in entries)
+    return {  # bash reads a leading ~ in PATH as a home folder, so that is left as it is.
+        name: os.pathsep.join(x if name + x[:1] == "PATH~" else os.path.abspath(x) for x in entries)
         for name, entries in paths.items()
         if not all(map(os.path.isabs, entries))
     }

@@ -181,6 +181,7 @@ def test_java_as_a_command(stress, tmp_path, largest, flags):
         ("-Xmx256M @options", ""),
         ("@options -Xmx256M", ""),
         ("-Xmx256M -XX:VMOptionsFile=options", ""),
+        ("-Xmx256M -XX:Flags=options", ""),
         ("@options", "-Xms8M -Xmx256M"),
     ],
 )
@@ -190,10 +191,19 @@ def test_a_java_command_gets_the_sizes_of_heap_that_suit_its_own(monkeypatch, ch
     assert re.findall(r"-Xm\w+", options) == added.split()
 
 
-@pytest.mark.parametrize(("chosen", "starts_small"), [([], True), (["-Xmx256M"], False)])
-def test_a_wrapper_that_is_given_a_heap_may_size_the_first(monkeypatch, chosen, starts_small):
+@pytest.mark.parametrize(
+    ("words", "starts_small"),
+    [
+        (["./run-java.sh", "Main"], True),
+        (["./run-java.sh", "-Xmx256M", "Main.java"], False),
+        (["sh", "-c", "cd classes\njava $MINE -Xmx256M Main"], False),
+        (["/usr/lib/jvm/java-17/bin/java", "-Xmx256M", "Main"], True),
+        (["C:\\Program Files\\jdk\\bin\\java.exe", "-Xmx256M", "Main"], True),
+    ],
+)
+def test_a_wrapper_that_is_given_a_heap_may_size_the_first(monkeypatch, words, starts_small):
     monkeypatch.setattr(os, "environ", {})
-    [options] = command_environment(["./wrapper", *chosen, "Main"], 256 * MB).values()
+    [options] = command_environment(words, 256 * MB).values()
     assert ("-Xms8M" in options) == starts_small
 
 

@@ -8,8 +8,7 @@ from subtangle._stress.building import Build, CompileError, Tool, Workshop
 
 # It has no % and no line end, which a .bat file that stands in for Python would not pass on.
 _DESCRIBE = (
-    "-B",  # Without this, here and below, Python may write __pycache__ among the user's files.
-    "-c",
+    "-Bc",  # Without -B, here and below, Python may write __pycache__ among the user's files.
     "import os, sys; "
     "name = sys.subversion[0].lower() if bytes is str else sys.implementation.name; "
     "os.write(1, getattr(os, 'fsencode', str)('\\n' + name + ' at ' + sys.executable + '\\n'))",

@@ -22,7 +22,7 @@ def interpreter_of(source: Path) -> list[str]:
     if not (start and ("/" in start[1] or shutil.which(start[1]))):
         return []
     words = words_of(line[2:], f"the #! line of {source.name}")
-    if not (words and all(map(shutil.which, [words[0], _up_to_the_interpreter(words)[-1]]))):
+    if not all(map(shutil.which, [words[0], _up_to_the_interpreter(words)[-1]])):
         return []
     return [os.path.abspath(shutil.which(words[0]) or words[0]), *words[1:]]
 
