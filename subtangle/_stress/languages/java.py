@@ -15,7 +15,7 @@ _USUAL_CLASS = "Main"
 _LARGEST_HEAP = 2**20  # in MB. With far more, the JVM refuses to start.
 _HEAP_UNDER_8_MB = r"-Xmx([1-7][mM]|\d{4}[kK]|\d{7})\b"
 _SIZES_THE_FIRST_HEAP = r"-Xm[sn]\d|-XX:(New|Old|MinHeap|InitialHeap)Size|-XX:\+AggressiveHeap"
-# Beside the user's own -Xmx, so may a file of options, or a command that is not java itself.
+# If -Xmx comes with a file of options or goes to a wrapper, those may size the first heap unseen.
 _MAY_SIZE_IT_UNSEEN = r"^(?s:(?=.*-Xmx)(.* @|.*OptionsFile|.*X:Flags|(?!(.*[/\\])?java(.exe)? )))"
 
 
