@@ -211,12 +211,13 @@ def _uncut_turn(cells, reply_ends, replies_by_row, reply_steps):
 def _below(operation, table, outside):
     """For each entry, the operation over those in the rows below it."""
     result = np.full_like(table, outside)
-    result[-2::-1] = operation.accumulate(table[:0:-1])
+    for row in range(len(table) - 1, 0, -1):  # NumPy's accumulate is far slower down columns.
+        result[row - 1] = operation(result[row], table[row])
     return result
 
 
 def _of_beyond(operation, table, outside):
     """For each cell, the operation over the entries that are below and right of it."""
     result = np.full_like(table, outside)
-    result[-2::-1, -2::-1] = operation.accumulate(operation.accumulate(table[:0:-1, :0:-1]), axis=1)
-    return result
+    result[:, -2::-1] = operation.accumulate(table[:, :0:-1], axis=1)
+    return _below(operation, result, outside)
