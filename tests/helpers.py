@@ -20,6 +20,8 @@ import pytest
 from hypothesis import strategies as st
 
 from subtangle import InputError, read_games, write_games
+from subtangle._limits import LIMITS
+from subtangle._testdata.plan import seeded_batches
 
 TOP = Path(__file__).resolve().parent.parent
 
@@ -121,6 +123,11 @@ def diagonal_game(moves):
     """`moves` forced moves, so Tsovak wins if they are odd."""
     sequence = np.arange(1, moves + 1, dtype=np.int32)
     return sequence, np.diag(sequence)
+
+
+def games_named(start, limits, seed):
+    batches = seeded_batches(LIMITS[limits], seed)
+    return [batch.games() for batch in batches if batch.name.startswith(start)]
 
 
 def text_of(*games):

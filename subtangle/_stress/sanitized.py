@@ -54,7 +54,7 @@ class SanitizedLane:
         """Whether a solution that has just failed had by then asked for too much memory.
 
         That comes first, because the plain build's failure may only show that this machine refused.
-        It shows more if that build used too much memory itself, or ran to the end of its input.
+        No refusal explains a plain build that used too much memory itself, or answered every case.
         """
         if plain.outcome.peak > self._limit.memory or plain.has_answered_wrongly or not self.wait():
             return None

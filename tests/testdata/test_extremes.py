@@ -6,7 +6,7 @@ from collections import Counter
 import numpy as np
 import oracle
 import pytest
-from helpers import TOP, planted_games
+from helpers import TOP, games_named, planted_games
 from hypothesis import example, given
 from hypothesis import strategies as st
 from wrong.extremes import ENOUGH, quantities_under, reached_by, written, written_worst
@@ -30,13 +30,8 @@ def test_each_quantity_is_within_2x_of_its_worst_case_for_both_winners(limits):
         assert page[name] == [written(least, worst), written_worst(worst)], name
 
 
-def games_named(name, limits):
-    batches = suite_batches(LIMITS[limits], 1)
-    return [game for batch in batches if batch.name == name for game in batch.games()]
-
-
 def test_one_game_is_slow_for_a_search_of_the_rows_below_in_any_order():
-    [(sequence, matrix)] = games_named("every-other-turn-300", "easy")
+    [[(sequence, matrix)]] = games_named("every-other-turn-300", "easy", seed=1)
     assert {*sequence} == {*matrix.flat}
     for board in (matrix, matrix.T):
         counts = without_the_cut(sequence, board)
@@ -45,7 +40,7 @@ def test_one_game_is_slow_for_a_search_of_the_rows_below_in_any_order():
 
 def test_a_late_staircase_needs_six_steps_at_each_end():
     """A solution that keeps a random third of the steps has all twelve once in 3^12 games."""
-    stairs = Staircases(*games_named("choice-300", "easy")[0])
+    stairs = Staircases(*games_named("choice-300", "easy", seed=1)[0][0])
     turn = stairs.sizes.argmax()
     needed = list(stairs.needed_steps())[turn].rows
     ranks, steps = np.searchsorted(stairs.all[turn + 1].rows, needed).tolist(), stairs.sizes[turn]

@@ -8,7 +8,7 @@ from itertools import product
 import numpy as np
 import oracle
 import pytest
-from helpers import RIGHT, swept, text_of
+from helpers import RIGHT, games_named, swept, text_of
 
 from subtangle import solve, validate
 from subtangle._limits import LIMITS
@@ -19,11 +19,6 @@ from subtangle._testdata.dice import Dice
 from subtangle._testdata.families import SLOW_TO_SEARCH, SLOW_WITH_FEW_VALUES, SLOW_WITHOUT_THE_CUT
 from subtangle._testdata.plan import fixed_batches, seeded_batches
 from subtangle._testdata.suite import suite_batches
-
-
-def games_named(start, limits, seed):
-    batches = seeded_batches(LIMITS[limits], seed)
-    return [batch.games() for batch in batches if batch.name.startswith(start)]
 
 
 @pytest.mark.parametrize("limits", ["easy", *swept("hard")])

@@ -209,7 +209,7 @@ def _uncut_turn(cells, reply_ends, replies_by_row, reply_steps):
 
 
 def _below(operation, table, outside):
-    """For each entry, the operation over those in the rows below it."""
+    """For each entry, the operation over those in the rows below it and over `outside`."""
     result = np.full_like(table, outside)
     for row in range(len(table) - 1, 0, -1):  # NumPy's accumulate is far slower down columns.
         result[row - 1] = operation(result[row], table[row])
