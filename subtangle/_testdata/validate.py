@@ -2,20 +2,19 @@
 
 from __future__ import annotations
 
-import io
-from contextlib import closing, suppress
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING
 
 from subtangle._core import compiled
 from subtangle._limits import Limits, LimitsName, limits_named
+from subtangle._testdata.stored_bytes import stored_bytes
 from subtangle._text.errors import InputError
 from subtangle._text.faults import stray_in
-from subtangle._text.reader import read_blocks
 from subtangle._wording import counted, quote
 
 if TYPE_CHECKING:
     from subtangle._text.reader import Source
 
+_BYTES_READ_FOR_A_NUMBER = 9  # more than a valid one takes: seven digits and a space
 _CARRIAGE_RETURN = "a carriage return; lines must end with LF alone"
 _STRAYS = {
     b"\xef\xbb\xbf": "a byte-order mark",
@@ -28,29 +27,11 @@ _STRAYS = {
 def validate(source: Source, *, limits: LimitsName | str = "hard") -> None:
     """Raise an InputError for the first fault under the "easy" or "hard" limits."""
     bounds = limits_named(limits)
-    if hasattr(source, "buffer"):
-        source = _undecoded(cast("io.TextIOWrapper[io.BufferedReader]", source))
-    pieces, size = [], 0
-    with closing(read_blocks(source)) as blocks:
-        # No valid file is this long, so a longer one has a fault in the part that is read.
-        while size <= bounds.most_numbers * 9 and (block := next(blocks, b"")):
-            pieces.append(block)
-            size += len(block)
-    text = b"".join(pieces)
-    # A text file notes which kinds of line end it has met, though not on which lines.
-    if "\r" in "".join(getattr(source, "newlines", None) or "") and b"\r" not in text:
+    # No valid file is this long, so a longer one has a fault in the part that is read.
+    stored = stored_bytes(source, most=bounds.most_numbers * _BYTES_READ_FOR_A_NUMBER)
+    if stored.hides_a_carriage_return:  # It is not known on which line.
         raise InputError(f"found {_CARRIAGE_RETURN}")
-    _Validator(text).check_file(bounds)
-
-
-def _undecoded(file: io.TextIOWrapper[io.BufferedReader]) -> Source:
-    """A text file hides CRs and a byte-order mark, so its bytes are used if it can give them."""
-    with suppress(OSError):  # A pipe cannot tell where it is, nor can any text file after `next`.
-        file.seek(file.tell())  # This gives back what it has read ahead.
-    with suppress(io.UnsupportedOperation):
-        file.reconfigure(errors=file.errors)  # This changes nothing, but fails if it is ahead.
-        return file.buffer
-    return file
+    _Validator(stored.text).check_file(bounds)
 
 
 class _Validator:
