@@ -90,6 +90,11 @@ class Workshop:
         reader = f"tail -c +{skip + 1}" if skip else "cat"
         self._recipe.append(f"{reader} {shlex.quote(str(self.source))} > {shlex.quote(name)}")
 
+    def make_folder(self, name: str) -> None:
+        self.enter_folder()
+        (self.folder / name).mkdir()
+        self._recipe.append(f"mkdir {shlex.quote(name)}")
+
     def compile(self, arguments: list[str], **settings: str) -> None:
         """Run the tool, as a step of the recipe. `settings` are added to its environment."""
 

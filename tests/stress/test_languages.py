@@ -229,6 +229,8 @@ def java_class(name, body):
 
 
 ANSWER = 'System.out.println("T");'
+# A template may look for its author's own input file. It must not find its package's folder.
+UNLESS_AT_HOME = f'if (!new java.io.File("input").exists()) {ANSWER}'
 
 
 @needs("javac")
@@ -239,13 +241,16 @@ ANSWER = 'System.out.println("T");'
             "a.java",
             java_class("Solution", f"new Runnable() {{ public void run() {{ {ANSWER} }} }}.run();"),
         ),
-        ("Solution.java", java_class("Helper", "") + java_class("Solution", ANSWER)),
+        (
+            "Solution.java",
+            "package input;\n" + java_class("Helper", "") + java_class("Solution", UNLESS_AT_HOME),
+        ),
         *swept_rows(
             ("a.java", java_class("Helper", "") + "public " + java_class("Solution", ANSWER)),
             ("a.java", java_class("Helper", "") + java_class("Main", ANSWER)),
         ),
     ],
-    ids=["anonymous", "named like the file", "public", "Main"],
+    ids=["anonymous", "named like the file, in a package", "public", "Main"],
 )
 def test_java_starts_the_right_class(stress_source, smallest, name, code):
     assert stress_source(name, code, *smallest).returncode == 0

@@ -12,6 +12,8 @@ _OPTION_VARIABLES = ("JDK_JAVA_OPTIONS", "JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS")
 _COMMENT_OR_LITERAL = r'''(?s)//[^\n]*|/\*.*?\*/|""".*?"""|"(\\.|[^"\\])*"|'(\\.|[^'\\])*[']'''
 _PUBLIC_CLASS = r"\bpublic\s+(?:\w+\s+)*?(?:class|enum|interface|record)\s+([\w$]+)"
 _USUAL_CLASS = "Main"
+# A package becomes a folder, and a solution that looks for a file of that name must not find it.
+_CLASSES = "classes"
 _LARGEST_HEAP = 2**20  # in MB. With far more, the JVM refuses to start.
 _HEAP_UNDER_8_MB = r"-Xmx([1-7][mM]|\d{4}[kK]|\d{7})\b"
 _SIZES_THE_FIRST_HEAP = r"-Xm[sn]\d|-XX:(New|Old|MinHeap|InitialHeap)Size|-XX:\+AggressiveHeap"
@@ -33,9 +35,10 @@ def build(workshop: Workshop) -> Build:
     public = _public_class(text) or _USUAL_CLASS
     # javac refuses the byte-order mark that some Windows editors write.
     workshop.copy_source(f"{public}.java", len(text) - len(text.removeprefix(codecs.BOM_UTF8)))
-    workshop.compile(["-encoding", "UTF-8", "-d", ".", f"{public}.java"])
+    workshop.make_folder(_CLASSES)  # The javac of JDK 8 does not make it.
+    workshop.compile(["-encoding", "UTF-8", "-d", _CLASSES, f"{public}.java"])
     main = _main_class(workshop, preferred=[workshop.source.stem, public, _USUAL_CLASS])
-    options = [*_judge_options(workshop.memory), "-cp", "."]
+    options = [*_judge_options(workshop.memory), "-cp", _CLASSES]
     return workshop.finish([_beside_javac("java", workshop), *options, main], {})
 
 
@@ -72,14 +75,15 @@ def _public_class(source: bytes) -> str | None:
 
 
 def _main_class(workshop: Workshop, preferred: list[str]) -> str:
+    classes = workshop.folder / _CLASSES
     # A class file lists each name that it uses as the byte 1, a two-byte length, and the name.
     names = [
-        ".".join(path.relative_to(workshop.folder).with_suffix("").parts)
-        for path in sorted(workshop.folder.rglob("*.class"))
+        ".".join(path.relative_to(classes).with_suffix("").parts)
+        for path in sorted(classes.rglob("*.class"))
         if b"\x01\x00\x04main" in path.read_bytes()
     ]
     if len(names) > 1:  # Some may only call a main, or stand inside one.
-        listing = workshop.ask([_beside_javac("javap", workshop), "-cp", ".", *names])
+        listing = workshop.ask([_beside_javac("javap", workshop), "-cp", _CLASSES, *names])
         main = r" void main\((java\.lang\.String(\[\]|\.\.\.))?\)"
         bodies = re.findall(r"(?s)\{.*?\}", listing)
         names = [name for name, body in zip(names, bodies, strict=True) if re.search(main, body)]
