@@ -13,6 +13,7 @@ from subtangle._game import Game
 from subtangle._signals import shielded
 from subtangle._stress.edits import count_numbers
 from subtangle._stress.judge import Verdict
+from subtangle._stress.languages import java
 from subtangle._stress.program import allowed_stack
 from subtangle._stress.result import Ending, Finding
 from subtangle._text.games import judge_text, write_games
@@ -69,7 +70,7 @@ def direct_line(finding: Finding, saved: str | None) -> str | None:
     else:
         return None
     # A command gets settings for Java and for sanitizers in case it needs them. Few do.
-    needed = program.folder or any("java" in word for word in program.command)
+    needed = program.folder or java.is_started_by(program.command, trial.outcome.errors)
     settings = [f"{name}={shlex.quote(value)}" for name, value in program.environment.items()]
     run = " ".join([*(settings if needed else []), shlex.join(program.command), "<", source])
     if program.stack:

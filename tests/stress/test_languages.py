@@ -10,8 +10,7 @@ import numpy as np
 import pytest
 from helpers import TOP, needs, posix_only, reproductions, swept_rows, text_of
 
-from subtangle._stress.languages.java import command_environment
-from subtangle._stress.program import MB, PEAK_IS_COMMITTED
+from subtangle._stress.program import PEAK_IS_COMMITTED
 
 FOLDER = TOP / "tests" / "right"
 CPP = (FOLDER / "stack_array.cpp").read_text()
@@ -160,51 +159,63 @@ def test_java_as_a_command(stress, tmp_path, largest, flags):
     assert done.out.startswith("Too much memory" if is_over else "Passed"), done.out
 
 
-@pytest.mark.parametrize(
-    ("chosen", "added"),
-    [
-        ("-Xss1m", "-Xms8M -Xmx256M"),
-        ("-Xmx256M", "-Xms8M"),
-        ("-Xmx1g", "-Xms8M"),
-        ("-Xmx262144k", "-Xms8M"),
-        ("-Xms300m", ""),
-        # With -Xms8M, the JVM refuses each of these, or warns on standard output.
-        ("-Xmx4m", ""),
-        ("-Xmx4096k", ""),
-        ("-Xmx4194304", ""),
-        ("-Xmx256M -Xmn64m", ""),
-        ("-Xmx256M -XX:NewSize=64m", ""),
-        ("-Xmx2g -XX:+AggressiveHeap", ""),
-        ("-XX:MinHeapSize=64m", "-Xmx256M"),
-        ("-Xmx256M -XX:InitialHeapSize=4m", ""),
-        # A file of options may hold any of those.
-        ("-Xmx256M @options", ""),
-        ("@options -Xmx256M", ""),
-        ("-Xmx256M -XX:VMOptionsFile=options", ""),
-        ("-Xmx256M -XX:Flags=options", ""),
-        ("@options", "-Xms8M -Xmx256M"),
-    ],
-)
-def test_a_java_command_gets_the_sizes_of_heap_that_suit_its_own(monkeypatch, chosen, added):
-    monkeypatch.setattr(os, "environ", {})
-    [options] = command_environment(["java", *chosen.split(), "Main"], 256 * MB).values()
-    assert re.findall(r"-Xm\w+", options) == added.split()
+# It answers T, and notes the first and the largest size of its heap in MB.
+HEAP = """class Heap { public static void main(String[] w) throws Exception {
+    Runtime jvm = Runtime.getRuntime();
+    try (java.io.Writer sizes = new java.io.FileWriter("heap")) {
+        sizes.write((jvm.totalMemory() >> 20) + " " + (jvm.maxMemory() >> 20));
+    }
+    if (w.length > 0) System.err.println(new byte[300 << 20].length);
+    System.out.println("T");
+} }"""
 
 
+@pytest.fixture(scope="module")
+def heap_class(tmp_path_factory):
+    """The environment in which `java Heap` starts it."""
+    folder = tmp_path_factory.mktemp("classes")
+    (folder / "Heap.java").write_text(HEAP)
+    subprocess.run(["javac", "Heap.java"], cwd=folder, check=True)
+    return {"CLASSPATH": str(folder)}
+
+
+@needs("javac")
+@pytest.mark.xdist_group("heap")
 @pytest.mark.parametrize(
-    ("words", "starts_small"),
+    ("options", "in_the_file", "first", "largest"),
     [
-        (["./run-java.sh", "Main"], True),
-        (["./run-java.sh", "-Xmx256M", "Main.java"], False),
-        (["sh", "-c", "cd classes\njava $MINE -Xmx256M Main"], False),
-        (["/usr/lib/jvm/java-17/bin/java", "-Xmx256M", "Main"], True),
-        (["C:\\Program Files\\jdk\\bin\\java.exe", "-Xmx256M", "Main"], True),
+        ("", "", 8, 256),
+        ("-Xmx128m", "", 8, 128),
+        ("-Xmx4m", "", 4, 4),
+        ("@options", "-Xmn64m", 64, 256),
+        ("@options", "-Xms32m -Xmx128m", 32, 128),
     ],
 )
-def test_a_wrapper_that_is_given_a_heap_may_size_the_first(monkeypatch, words, starts_small):
-    monkeypatch.setattr(os, "environ", {})
-    [options] = command_environment(words, 256 * MB).values()
-    assert ("-Xms8M" in options) == starts_small
+def test_a_java_command_starts_with_a_small_heap_unless_it_chooses_one(
+    stress, smallest, tmp_path, heap_class, options, in_the_file, first, largest
+):
+    (tmp_path / "options").write_text(in_the_file)
+    done = stress(["java", *options.split(), "Heap"], *smallest, env=heap_class)
+    assert done.returncode == 0, done.out
+    sizes = list(map(int, (tmp_path / "heap").read_text().split()))
+    # The JVM rounds each size, and does not count a part that it keeps for collecting garbage.
+    assert sizes == pytest.approx([first, largest], rel=0.1, abs=6)
+
+
+@posix_only
+@needs("javac")
+@pytest.mark.xdist_group("heap")
+@pytest.mark.parametrize("words", [["sh", "run"], ["sh", "-c", "java Heap greedy 2>&1"]])
+def test_the_line_that_reproduces_has_javas_settings(
+    stress, smallest, tmp_path, heap_class, monkeypatch, words
+):
+    (tmp_path / "run").write_text("java Heap greedy")
+    monkeypatch.setenv("CLASSPATH", heap_class["CLASSPATH"])
+    monkeypatch.setattr("subtangle._stress.investigation._LAST_REPEATS", 1)
+    out = stress(words, *smallest).out
+    [direct] = reproductions(out, tmp_path, most=1)
+    assert "OutOfMemoryError" in out
+    assert "OutOfMemoryError" in direct.stdout + direct.stderr
 
 
 @needs("javac")

@@ -14,11 +14,12 @@ _PUBLIC_CLASS = r"\bpublic\s+(?:\w+\s+)*?(?:class|enum|interface|record)\s+([\w$
 _USUAL_CLASS = "Main"
 # A package becomes a folder, and a solution that looks for a file of that name must not find it.
 _CLASSES = "classes"
+_LEAST_HEAP = 8  # in MB. The heap starts at this size.
 _LARGEST_HEAP = 2**20  # in MB. With far more, the JVM refuses to start.
-_HEAP_UNDER_8_MB = r"-Xmx([1-7][mM]|\d{4}[kK]|\d{7})\b"
-_SIZES_THE_FIRST_HEAP = r"-Xm[sn]\d|-XX:(New|Old|MinHeap|InitialHeap)Size|-XX:\+AggressiveHeap"
-# If -Xmx comes with a file of options or goes to a wrapper, those may size the first heap unseen.
-_MAY_SIZE_IT_UNSEEN = r"^(?s:(?=.*-Xmx)(.* @|.*OptionsFile|.*X:Flags|(?!(.*[/\\])?java(.exe)? )))"
+_JUDGES_FIRST_HEAP = "-Xms8M"
+# A command gets this instead. It starts the heap as small, but gives way to any size that the user
+# sets, even in a file of options or a script. JDK 9 refuses it, as it came with JDK 10.
+_SMALLEST_FIRST_HEAP = "-XX:InitialRAMPercentage=0"
 
 
 def pinned(tool: Tool, workshop: Workshop) -> Tool:
@@ -38,32 +39,46 @@ def build(workshop: Workshop) -> Build:
     workshop.make_folder(_CLASSES)  # The javac of JDK 8 does not make it.
     workshop.compile(["-encoding", "UTF-8", "-d", _CLASSES, f"{public}.java"])
     main = _main_class(workshop, preferred=[workshop.source.stem, public, _USUAL_CLASS])
-    options = [*_judge_options(workshop.memory), "-cp", _CLASSES]
+    options = [*_judge_options(workshop.memory, _JUDGES_FIRST_HEAP), "-cp", _CLASSES]
     return workshop.finish([_beside_javac("java", workshop), *options, main], {})
 
 
 def command_environment(words: list[str], memory: int) -> dict[str, str]:
     """The judge's settings for any JVM that a command starts. JDK 8 ignores them."""
     chosen = " ".join([*words, *(os.environ.get(name, "") for name in _OPTION_VARIABLES)])
-    options = [*_judge_options(memory, chosen), os.environ.get("JDK_JAVA_OPTIONS", "")]
-    return {"JDK_JAVA_OPTIONS": " ".join(options).strip()}
+    ours = _judge_options(memory, _SMALLEST_FIRST_HEAP, chosen)
+    users = os.environ.get("JDK_JAVA_OPTIONS", "")
+    return {"JDK_JAVA_OPTIONS": " ".join([*ours, users]).strip()}
 
 
-def _judge_options(memory: int, chosen: str = "") -> list[str]:
-    """An option is left out if the user has `chosen` one of its kind, as the two might conflict.
+def is_started_by(command: list[str], errors: bytes) -> bool:
+    """Whether a command names Java, or its standard error shows that a JVM took our settings.
+
+    Neither is enough alone: a script hides the name, and a redirection hides the JVM's note.
+    """
+    return any("java" in word for word in command) or b"Picked up JDK_JAVA_OPTIONS" in errors
+
+
+def _judge_options(memory: int, first_heap: str, chosen: str = "") -> list[str]:
+    """The judge's options, without those that might conflict with what the user has `chosen`.
 
     Left alone, the JVM sizes its heap from the machine's memory, and then a right solution can
     exceed the limit with garbage alone.
     """
-    by_kind = {
-        r"-XX:\+Use\w+GC\b": ["-XX:+UseSerialGC", "-XX:NewRatio=5"],
-        r"-XX:TieredStopAtLevel": ["-XX:TieredStopAtLevel=1"],
-        rf"{_HEAP_UNDER_8_MB}|{_SIZES_THE_FIRST_HEAP}|{_MAY_SIZE_IT_UNSEEN}": ["-Xms8M"],
-        r"-Xm[sx]\d": [f"-Xmx{min(max(8, memory // MB), _LARGEST_HEAP)}M"],
-        r"-Xss": ["-Xss64M"],
-        r"-DONLINE_JUDGE": ["-DONLINE_JUDGE=true"],
-    }
-    return [option for kind in by_kind if not re.search(kind, chosen) for option in by_kind[kind]]
+    options = []
+    if not re.search(r"-XX:\+Use\w+GC\b", chosen):
+        options += ["-XX:+UseSerialGC", "-XX:NewRatio=5"]
+    if "-XX:TieredStopAtLevel" not in chosen:
+        options.append("-XX:TieredStopAtLevel=1")
+    options.append(first_heap)
+    if not re.search(r"-Xm[sx]\d", chosen):  # The JVM refuses an -Xmx below the user's -Xms.
+        heap = min(max(_LEAST_HEAP, memory // MB), _LARGEST_HEAP)
+        options.append(f"-Xmx{heap}M")
+    if "-Xss" not in chosen:
+        options.append("-Xss64M")
+    if "-DONLINE_JUDGE" not in chosen:
+        options.append("-DONLINE_JUDGE=true")
+    return options
 
 
 def _public_class(source: bytes) -> str | None:
