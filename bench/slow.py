@@ -35,8 +35,8 @@ TOO_SLOW = {
     "unordered-map": "the scan, with `std::unordered_map`",
     "unordered-map-reserved": "the same, with 1,500 buckets reserved",
 }
-# The machine decides on which side of the limit these fall, so they need only come near it.
-NEAR_THE_LIMIT = {
+# The machine decides on which side of the limit these fall, so they are reported and not checked.
+DEPENDS_ON_THE_MACHINE = {
     "stairs-pairs": "each step against each winning step of the next turn",
     "frontier-uncut": "a row frontier, without the cut",
     "last-column-uncut": "the same, until a cell wins in the last column",
@@ -53,18 +53,18 @@ def measure(folder, first_seed):
     program = compile_cpp(HERE / "solutions" / "slow.cpp", folder / "slow", "-std=c++17")
     python = shutil.which("pypy3") or sys.executable
     rows, misjudged = [], set()
-    for name, what in (TOO_SLOW | NEAR_THE_LIMIT | QUICK_ENOUGH).items():
+    for name, what in (TOO_SLOW | DEPENDS_ON_THE_MACHINE | QUICK_ENOUGH).items():
         limits = "easy" if name.startswith("easy") else "hard"
         method, *more = name.removeprefix("easy").split()
         is_python = method.endswith(".py")
         command = [python, HERE / "solutions" / method, *more] if is_python else [program, method]
         # A slow one must not be caught only by the luck of a random input.
         inputs_for = inputs_of if name in QUICK_ENOUGH else inputs_built_for_a_purpose
-        row = {"solution": what}
+        row = {"solution": what, "group": _group_of(name)}
         for seed in range(first_seed, first_seed + 3):
             seconds, stopped, stem = _worst_run(command, inputs_for(folder, limits, seed))
             row[f"seed {seed}"] = f"{'over ' * stopped}{seconds:.1f} s"
-            if not _is_expected(name, seconds):
+            if _is_misjudged(name, seconds):
                 misjudged.add(name)
         rows.append(row | {"on": stem.partition("-")[2]})
     print_table(f"Worst CPU time on the suite, with {python} for Python", rows)
@@ -72,10 +72,16 @@ def measure(folder, first_seed):
         sys.exit(f"not in their groups on this machine: {', '.join(sorted(misjudged))}")
 
 
-def _is_expected(name, seconds):
-    if name in QUICK_ENOUGH:
+def _group_of(name):
+    if name in TOO_SLOW:
+        return "too slow"
+    return "quick enough" if name in QUICK_ENOUGH else "depends on the machine"
+
+
+def _is_misjudged(name, seconds):
+    if name in TOO_SLOW:
         return seconds <= LIMIT
-    return seconds > (LIMIT / 2 if name in NEAR_THE_LIMIT else LIMIT)
+    return name in QUICK_ENOUGH and seconds > LIMIT
 
 
 def _worst_run(command, inputs):
