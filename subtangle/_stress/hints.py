@@ -16,6 +16,7 @@ from subtangle._stress.solution import Solution
 
 _EASY = LIMITS["easy"]
 _NAME_OF_E1 = r"(?i)(?<![a-z])(e1(?!\d)|easy)"
+_HUGE_REQUEST = 2048 * MB  # The junk in an unset unsigned is more than this, even as bytes.
 
 
 def hints(solution: Solution, finding: Finding) -> Iterator[str]:
@@ -29,6 +30,11 @@ def hints(solution: Solution, finding: Finding) -> Iterator[str]:
             yield f"The sanitized build failed earlier, in {seen.round}: {seen.first.trial.cause}."
         yield from _about_the_input(finding)
         yield from _about_the_stack(finding)
+    if _has_a_huge_request(solution, finding):
+        yield (
+            "AddressSanitizer refused one request for over 2 GB. The usual causes are a table that "
+            "is too large, and a size that is junk because it comes from an unset variable."
+        )
     was_slow = trial.verdict == Verdict.TIME_OUT and not trial.outcome.idle
     if was_slow and finding.build.advice_if_slow:
         yield finding.build.advice_if_slow
@@ -90,6 +96,17 @@ def _about_the_stack(finding: Finding) -> Iterator[str]:
             f"This system allows a stack of only {stack // MB} MB (see ulimit -Hs), and the judge "
             f"gives {JUDGE_STACK // MB} MB. If the stack ran out, the solution may be right."
         )
+
+
+def _has_a_huge_request(solution: Solution, finding: Finding) -> bool:
+    """Whether one was refused in any of the runs whose memory a report can state."""
+    trials = [finding.smallest.trial]
+    if finding.sanitized:
+        trials.append(finding.sanitized)
+    earlier = solution.sanitized.finding if solution.sanitized else None
+    if earlier and not finding.build.is_sanitized:
+        trials.append(earlier.first.trial)
+    return any(trial.diagnosis.refused_request > _HUGE_REQUEST for trial in trials)
 
 
 def _may_be_for_e1(solution: Solution, finding: Finding) -> bool:

@@ -408,11 +408,43 @@ def test_a_negative_or_unset_size_is_no_request_for_memory(report, report_of_a_s
     assert report(in_turn(took(0, status=3)), junk).startswith("Crash (exit status 3)")
 
 
+def refused(size):
+    errors = b"==1==ERROR: AddressSanitizer: requested allocation size %#x (0x0)" % size
+    return took(1, status=1, errors=errors)
+
+
 @pytest.mark.parametrize("size", [4 * 1501**3, 8 * 1505**4, 10**18, 2**62, 2**63 - 1])
 def test_a_true_request_is_too_much_memory_however_large(report, size):
-    errors = b"==1==ERROR: AddressSanitizer: requested allocation size %#x (0x0)" % size
-    out = report(in_turn(took(0, status=-11)), in_turn(took(1, status=1, errors=errors)))
+    out = report(in_turn(took(0, status=-11)), in_turn(refused(size)))
     assert out.startswith("Too much memory")
+
+
+@pytest.mark.parametrize(
+    ("size", "figure", "may_be_junk"),
+    [
+        (4 * 16843010**2 + 8, "1,082,179,970 MB", True),  # sizeof(int) * n * m + 8, both unset
+        (0xAAAAAAAA + 100, "2,731 MB", True),  # an unset unsigned, plus 100
+        (2048 * MB, "2,048 MB", False),
+    ],
+)
+@pytest.mark.parametrize("where", ["headline", "command", "this input", "earlier"])
+def test_a_huge_request_may_come_from_an_unset_variable(report, size, figure, may_be_junk, where):
+    right, wrong = took(0.1), took(0.1, output=b"N")
+    plain, sanitized = {
+        "headline": (in_turn(right), in_turn(refused(size))),
+        "command": (in_turn(refused(size)), None),
+        "this input": (in_turn(wrong), in_turn(refused(size))),
+        "earlier": (in_turn(right, wrong), in_turn(refused(size), right)),
+    }[where]
+    out = report(plain, sanitized, [[ONE_CELL]] * 2)
+    assert figure in out
+    assert out.count("it comes from an unset variable") == may_be_junk
+
+
+def test_many_small_requests_are_not_taken_for_an_unset_variable(report):
+    out = report(in_turn(took(0.1)), in_turn(took(1, allocated=3000 * MB)))
+    assert out.startswith("Too much memory (3,000 MB")
+    assert "unset" not in out
 
 
 def test_windows_counts_what_is_never_touched_in_any_language(report, monkeypatch):

@@ -217,6 +217,7 @@ def test_a_request_over_the_limit_is_too_much_memory(stress_with, tmp_path, name
     out = stress_with(name).out
     assert out.startswith(f"Too much memory ({megabytes} MB; the limit is 256 MB)")
     assert not re.search("ndefined behaviour|may accept", out)
+    assert ("one request for over 2 GB" in out) == (name != "granted")
     if name == "granted":
         assert "requested allocation size" in reproductions(out, tmp_path, most=1)[0].stderr
 
