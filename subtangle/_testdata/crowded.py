@@ -60,6 +60,12 @@ def one_value(dice: Dice, board: Board, roles: int) -> list[int]:
     return [MOVE]
 
 
+def full_board(dice: Dice, board: Board, roles: int) -> list[int]:
+    """For a list of a value's cells that is one place too short: every cell is an opening."""
+    board[:] = MOVE
+    return [MOVE]
+
+
 def few_values(dice: Dice, board: Board, roles: int) -> Iterable[int]:
     """For a method that sees only repeats of the first value, or of the one just before."""
     board[:-1, :-1] = np.where(dice.chance(1, 2, board[:-1, :-1].shape), REPLY, ANSWER)

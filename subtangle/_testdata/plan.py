@@ -11,6 +11,7 @@ from subtangle._player import Player
 from subtangle._testdata import colliding, fixed, leftovers, oblong, painting, staircases
 from subtangle._testdata.antidiagonals import forks
 from subtangle._testdata.budget import Budget
+from subtangle._testdata.crowded import full_board
 from subtangle._testdata.dice import Dice
 from subtangle._testdata.families import (
     FAMILIES,
@@ -119,13 +120,12 @@ class _Plan:
         budget = Budget(self._limits, side, side, side * side, Player.TSOVAK, full=True)
         if painting.fits(budget):
             # A search with no memo takes for ever on this board, and two of them fit E1's limits.
-            yield self._batch("forks", 200, 2, family=Family(partial(painting.painted_game, forks)))
+            yield self._batch("forks", 200, 2, family=_family_of(forks))
             painters = SLOW_TO_SEARCH + SLOW_WITHOUT_THE_CUT
             if self._limits.value < side:  # Few values leave few turns, and other worst cases.
                 painters += SLOW_WITH_FEW_VALUES
             for (name, painter), winner in zip(painters, cycle(Player)):
-                family = Family(partial(painting.painted_game, painter))
-                yield self._batch(name, side, 1, winners=[winner], family=family)
+                yield self._batch(name, side, 1, winners=[winner], family=_family_of(painter))
         if colliding.fits(budget):
             for buckets in colliding.BUCKET_COUNTS:
                 family = Family(partial(colliding.colliding, buckets))
@@ -135,7 +135,7 @@ class _Plan:
         limits, side = self._limits, self._side
         if side >= oblong.LEAST_SIDE:
             yield self._seeded(f"oblong-{side}", lambda dice: oblong.twins(dice, limits, side))
-        # Their values are long, so these three are smaller, to keep a suite under 240 MB.
+        # Their values are long, so these three are smaller, to keep a suite under 245 MB.
         yield self._batch("random", 750, cases=1)
         yield self._batch("dense", 1000, cases=1)
         yield self._batch("near-miss", 1030, cases=1)
@@ -145,6 +145,10 @@ class _Plan:
         # The second board holds every value but the one that is asked for, so a solution that
         # takes any other value for that one gives Tsovak a move.
         yield self._batch("largest", side, 2, winners=[Player.TSOVAK, Player.NAREK])
+        if side >= painting.LEAST_SIDE:
+            # Tsovak takes the last cell. A win for Narek would need a cell of another value.
+            family = _family_of(full_board)
+            yield self._batch("full-board", side, 1, winners=[Player.TSOVAK], family=family)
 
     def _mix(self, side: int, dice: Dice) -> list[Game]:
         """As many games as one input has room for."""
@@ -174,6 +178,10 @@ class _Plan:
     def _seeded(self, name: str, make: Callable[[Dice], list[Game]]) -> Batch:
         seed = next(self._seeds)
         return Batch(name, lambda: make(Dice(seed)))
+
+
+def _family_of(painter: painting.Painter) -> Family:
+    return Family(partial(painting.painted_game, painter))
 
 
 def _packed(name: str, runs: Iterable[list[Game]], limits: Limits, side: int) -> Iterator[Batch]:

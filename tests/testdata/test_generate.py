@@ -99,7 +99,7 @@ def test_a_suite_in_the_icpc_layout(command, tmp_path):
         "01-samples.in",
     ]
     inputs = list(data.glob("*/*.in"))
-    assert len(inputs) <= 84
+    assert len(inputs) <= 85
     for path in inputs:
         validate(path, limits="easy")
         answers = path.with_suffix(".ans").read_text().split()
@@ -114,7 +114,7 @@ def test_a_suite_in_the_oj_layout(hard_suite):
     files = sorted(hard_suite.iterdir())
     assert [path.suffix for path in files] == [".in", ".out"] * (len(files) // 2)
     assert len(files) <= 160
-    assert sum(path.stat().st_size for path in files) <= 240 * 10**6
+    assert sum(path.stat().st_size for path in files) <= 245 * 10**6
     assert files[0].read_bytes() == SAMPLE_TEXT
     for path in files[::2]:
         validate(path)

@@ -10,7 +10,7 @@ import oracle
 import pytest
 from helpers import RIGHT, games_named, swept, text_of
 
-from subtangle import solve, validate
+from subtangle import analyze, solve, validate
 from subtangle._limits import LIMITS
 from subtangle._stress.request import Request
 from subtangle._testdata import antidiagonals, colliding, painting, staircases
@@ -59,9 +59,9 @@ def test_rounds_past_the_usual_number_get_new_games():
     assert len({text_of(*batch.games()) for _, batch in batches}) == rounds
 
 
-def test_an_easy_suite_has_at_most_84_inputs_at_any_seed():
+def test_an_easy_suite_has_at_most_85_inputs_at_any_seed():
     fixed = list(fixed_batches(LIMITS["easy"]))
-    assert max(len([*fixed, *seeded_batches(LIMITS["easy"], seed)]) for seed in range(100)) <= 84
+    assert max(len([*fixed, *seeded_batches(LIMITS["easy"], seed)]) for seed in range(100)) <= 85
 
 
 def test_the_one_game_of_size_1_is_tried_once(stress):
@@ -97,6 +97,50 @@ def test_the_limits_on_a_whole_input_are_reached(limits):
     assert sum(matrix.size for _, matrix in largest) > 0.99 * LIMITS[limits].total_cells
     [wanted], matrix = largest[1]
     assert {*matrix.flat} == {*range(1, LIMITS[limits].top_value(*matrix.shape) + 1)} - {wanted}
+
+
+def counts_of(games):
+    """Each count that an array may be sized for, with its name: of the input, and of each case."""
+    yield "t", len(games)
+    yield "the sum of l", sum(len(sequence) for sequence, _ in games)
+    for sequence, matrix in games:
+        is_opening = matrix == sequence[0]
+        yield "l", len(sequence)
+        yield "n", matrix.shape[0]
+        yield "m", matrix.shape[1]
+        yield "openings in a row", is_opening.sum(axis=1).max()
+        yield "openings in a column", is_opening.sum(axis=0).max()
+        yield "cells", matrix.size
+        yield "openings", is_opening.sum()
+        yield "cells with a value of the sequence", np.isin(matrix, sequence).sum()
+        yield "the greatest value of the board", matrix.max()
+        yield "the greatest value of the sequence", sequence.max()
+        yield "different values in the sequence", len(set(sequence.tolist()))
+        cut = oracle.before_first_repeat(sequence)
+        yield "moves of the best line", len(analyze(cut, matrix).best_line())
+
+
+@pytest.mark.parametrize(
+    ("limits", "side", "cells", "value", "turns"),
+    [("easy", 300, 90_000, 7, 7), ("hard", 1500, 2_250_000, 2_250_000, 1500)],
+    ids=LIMITS,
+)
+def test_each_count_reaches_its_limit_exactly(limits, side, cells, value, turns):
+    """An array that is one place too short fails on nothing less."""
+    built_for_this = ("many", f"extreme-{side}", "largest", "full-board")
+    reached = Counter()
+    for games in games_named(built_for_this, limits, seed=1):
+        for name, count in counts_of(games):
+            reached[name] = max(reached[name], count)
+    sides = "t", "the sum of l", "l", "n", "m", "openings in a row", "openings in a column"
+    assert reached == {
+        **dict.fromkeys(sides, side),
+        **dict.fromkeys(["cells", "openings", "cells with a value of the sequence"], cells),
+        "the greatest value of the board": value,
+        "the greatest value of the sequence": value,
+        "different values in the sequence": turns,
+        "moves of the best line": turns,
+    }
 
 
 @pytest.mark.parametrize("seed", range(3))
