@@ -106,11 +106,17 @@ class Diagnosis:
     @property
     def refused_request(self) -> int:
         """The bytes that the solution asked for and AddressSanitizer would not give, or else 0."""
-        found = _REFUSED_REQUEST.search(self._report())
-        sizes = [int(factor, 0) for factor in found.groups("1")] if found else [0]
+        sizes = self._factors_of_refused_request() or [0]
         # A size that is negative, or a multiple of an unset variable, is a fault and no request.
         is_junk = any(not 0 <= size < 2**63 or size % junk == 0 for size in sizes for junk in _JUNK)
         return 0 if is_junk else math.prod(sizes)
+
+    @property
+    def refused_over_2_gb(self) -> bool:
+        """Whether AddressSanitizer refused so large a request, whether its size is junk or not."""
+        factors = self._factors_of_refused_request()
+        as_size_t = [factor % 2**64 for factor in factors]
+        return math.prod(as_size_t) > 2**31
 
     @property
     def sanitizer_lacked_memory(self) -> bool:
@@ -158,6 +164,11 @@ class Diagnosis:
             lines = [x for x in self._errors.splitlines() if not (noise and re.match(noise, x))]
             shown = _from_line_of(cause).splitlines()[:_LINES_SHOWN] or lines[-_LINES_SHOWN:]
         return shown if len(shown) >= len(lines) else [*shown, "(The other lines are left out.)"]
+
+    def _factors_of_refused_request(self) -> list[int]:
+        """Its size, or the two arguments of calloc, or nothing if no request was refused."""
+        refusal = _REFUSED_REQUEST.search(self._report())
+        return [int(number, base=0) for number in refusal.groups() if number] if refusal else []
 
     def _report(self) -> str:
         """The line of a failed check in the library, and then a sanitizer's report, if any."""

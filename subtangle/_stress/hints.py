@@ -16,7 +16,6 @@ from subtangle._stress.solution import Solution
 
 _EASY = LIMITS["easy"]
 _NAME_OF_E1 = r"(?i)(?<![a-z])(e1(?!\d)|easy)"
-_HUGE_REQUEST = 2048 * MB  # The junk in an unset unsigned is more than this, even as bytes.
 
 
 def hints(solution: Solution, finding: Finding) -> Iterator[str]:
@@ -99,14 +98,17 @@ def _about_the_stack(finding: Finding) -> Iterator[str]:
 
 
 def _has_a_huge_request(solution: Solution, finding: Finding) -> bool:
-    """Whether one was refused in any of the runs whose memory a report can state."""
+    """Whether one of over 2 GB was refused in any of the runs that a report speaks of.
+
+    The junk in an unset unsigned is more than that, even as a number of bytes.
+    """
     trials = [finding.smallest.trial]
     if finding.sanitized:
         trials.append(finding.sanitized)
     earlier = solution.sanitized.finding if solution.sanitized else None
     if earlier and not finding.build.is_sanitized:
         trials.append(earlier.first.trial)
-    return any(trial.diagnosis.refused_request > _HUGE_REQUEST for trial in trials)
+    return any(trial.diagnosis.refused_over_2_gb for trial in trials)
 
 
 def _may_be_for_e1(solution: Solution, finding: Finding) -> bool:

@@ -404,7 +404,9 @@ def test_debugging_output_is_shown_once(report):
 )
 def test_a_negative_or_unset_size_is_no_request_for_memory(report, report_of_a_size):
     junk = in_turn(took(1, status=1, errors=b"==1==ERROR: AddressSanitizer: " + report_of_a_size))
-    assert report(in_turn(took(0.1)), junk).startswith("Undefined behaviour")
+    out = report(in_turn(took(0.1)), junk)
+    assert out.startswith("Undefined behaviour")
+    assert "it comes from an unset variable" in out
     assert report(in_turn(took(0, status=3)), junk).startswith("Crash (exit status 3)")
 
 
