@@ -173,6 +173,9 @@ HEAP = """class Heap { public static void main(String[] w) throws Exception {
 @pytest.fixture(scope="module")
 def heap_class(tmp_path_factory):
     """The environment in which `java Heap` starts it."""
+    version = subprocess.run(["java", "-version"], capture_output=True, text=True).stderr
+    if int(re.search(r'version "(\d+)', version)[1]) < 10:
+        pytest.skip("needs JDK 10 or later")
     folder = tmp_path_factory.mktemp("classes")
     (folder / "Heap.java").write_text(HEAP)
     subprocess.run(["javac", "Heap.java"], cwd=folder, check=True)
@@ -200,6 +203,18 @@ def test_a_java_command_starts_with_a_small_heap_unless_it_chooses_one(
     sizes = list(map(int, (tmp_path / "heap").read_text().split()))
     # The JVM rounds each size, and does not count a part that it keeps for collecting garbage.
     assert sizes == pytest.approx([first, largest], rel=0.1, abs=6)
+
+
+@posix_only
+@needs("javac")
+@pytest.mark.xdist_group("heap")
+def test_a_command_with_its_own_xms_gets_no_size_of_ours(stress, smallest, tmp_path, heap_class):
+    """Without an -Xmx, a share of a very large memory would turn off the JVM's short pointers."""
+    script = 'java "$@" Heap 2>notes'
+    assert stress(["sh", "-c", script, "sh", "-Xms16m"], *smallest, env=heap_class).returncode == 0
+    picked_up = (tmp_path / "notes").read_text()
+    assert "-Xss64M" in picked_up
+    assert not re.search("InitialRAMPercentage|-Xmx", picked_up)
 
 
 @posix_only

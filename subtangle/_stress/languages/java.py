@@ -17,8 +17,8 @@ _CLASSES = "classes"
 _LEAST_HEAP = 8  # in MB. The heap starts at this size.
 _LARGEST_HEAP = 2**20  # in MB. With far more, the JVM refuses to start.
 _JUDGES_FIRST_HEAP = "-Xms8M"
-# A command gets this instead. It starts the heap as small, but gives way to any size that the user
-# sets, even in a file of options or a script. JDK 9 refuses it, as it came with JDK 10.
+# A command gets this instead. It starts the heap as small, but gives way to a size such as -Xmn64m,
+# even in a file of options or a script. JDK 9 refuses it, as it came with JDK 10.
 _SMALLEST_FIRST_HEAP = "-XX:InitialRAMPercentage=0"
 
 
@@ -70,7 +70,8 @@ def _judge_options(memory: int, first_heap: str, chosen: str = "") -> list[str]:
         options += ["-XX:+UseSerialGC", "-XX:NewRatio=5"]
     if "-XX:TieredStopAtLevel" not in chosen:
         options.append("-XX:TieredStopAtLevel=1")
-    options.append(first_heap)
+    if "-Xms" not in chosen:
+        options.append(first_heap)
     if not re.search(r"-Xm[sx]\d", chosen):  # The JVM refuses an -Xmx below the user's -Xms.
         heap = min(max(_LEAST_HEAP, memory // MB), _LARGEST_HEAP)
         options.append(f"-Xmx{heap}M")
