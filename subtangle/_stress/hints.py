@@ -32,7 +32,8 @@ def hints(solution: Solution, finding: Finding) -> Iterator[str]:
     if _has_a_huge_request(solution, finding):
         yield (
             "AddressSanitizer refused one request for over 2 GB. The usual causes are a table that "
-            "is too large, and a size that is junk because it comes from an unset variable."
+            "is too large, a negative size, and a size that is junk because it comes from an unset "
+            "variable."
         )
     was_slow = trial.verdict == Verdict.TIME_OUT and not trial.outcome.idle
     if was_slow and finding.build.advice_if_slow:

@@ -406,7 +406,7 @@ def test_a_negative_or_unset_size_is_no_request_for_memory(report, report_of_a_s
     junk = in_turn(took(1, status=1, errors=b"==1==ERROR: AddressSanitizer: " + report_of_a_size))
     out = report(in_turn(took(0.1)), junk)
     assert out.startswith("Undefined behaviour")
-    assert "it comes from an unset variable" in out
+    assert "a negative size, and a size that is junk because it comes from an unset variable" in out
     assert report(in_turn(took(0, status=3)), junk).startswith("Crash (exit status 3)")
 
 

@@ -70,7 +70,7 @@ def _judge_options(memory: int, first_heap: str, chosen: str = "") -> list[str]:
         options += ["-XX:+UseSerialGC", "-XX:NewRatio=5"]
     if "-XX:TieredStopAtLevel" not in chosen:
         options.append("-XX:TieredStopAtLevel=1")
-    if "-Xms" not in chosen:
+    if not re.search(r"-Xms\d", chosen):
         options.append(first_heap)
     if not re.search(r"-Xm[sx]\d", chosen):  # The JVM refuses an -Xmx below the user's -Xms.
         heap = min(max(_LEAST_HEAP, memory // MB), _LARGEST_HEAP)
