@@ -174,6 +174,7 @@ def _keep_start(pipe: IO[bytes], kept: bytearray) -> None:
     with pipe:
         while len(kept) <= MOST_OUTPUT and (block := pipe.read(1 << 16)):
             kept += block
+    del kept[MOST_OUTPUT + 1 :]  # How much more the last block held is a matter of chance.
 
 
 def _keep_end(pipe: IO[bytes], kept: bytearray) -> None:

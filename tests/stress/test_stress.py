@@ -55,6 +55,8 @@ def test_a_pass_names_its_worst_rounds(stress):
         ("sys.exit(3)", "Crash (exit status 3)"),
         pytest.param("os.kill(os.getpid(), 9)", "Crash (SIGKILL)", marks=posix_only),
         ("[print('T' * 999) for _ in iter(int, 1)]", "Too much output (over 1,048,576 bytes)"),
+        # The first 2^20 + 1 bytes have 524,289 lines, and 20 are shown.
+        (r"os.write(1, b'T\n' * 2**20)", "\n... and 524,269 more lines\n"),
         (r"print('\x1b[2J[bold]\n' * t)", r"\x1b[2J[bold]"),
         (r"sys.stderr.write('x\n' * 10**6 + '\x07bell'); sys.exit(1)", "x\n\\x07bell"),
         ("f = lambda: f(); f()", "RecursionError: maximum recursion depth exceeded"),
