@@ -23,8 +23,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from subtangle._game import Game
     from subtangle._player import Player
+    from subtangle._show.explanation import explain
     from subtangle._show.picture import plot
-    from subtangle._show.words import explain
     from subtangle._solver.layers import layer_table
     from subtangle._solver.parity import parity_tables
     from subtangle._solver.position import Position, analyze
@@ -41,7 +41,7 @@ else:
         "Player": "_player",
         "Position": "_solver.position",
         "analyze": "_solver.position",
-        "explain": "_show.words",
+        "explain": "_show.explanation",
         "generate": "_testdata.generate",
         "layer_table": "_solver.layers",
         "parity_tables": "_solver.parity",

@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 
 COMMANDS = ("solve", "explain", "generate", "suite", "validate", "stress")
 
+_THREAD_STACK = 8 * 2**20  # in bytes
+
 
 def load(name: str) -> "Module":
     return import_module(f"subtangle._cli.{name}")
@@ -31,43 +33,59 @@ def main(arguments: list[str]) -> int:
     try:
         return _dispatch(arguments)
     except (OSError, ValueError, ImportError, MemoryError, KeyboardInterrupt) as error:
-        from subtangle._cli.messages import report_failure
+        from subtangle._cli.messages import BAD_INPUT, say_what_failed, status_for
 
-        return report_failure(error)
+        say_what_failed(error)
+        return status_for(error, otherwise=BAD_INPUT)
 
 
 def _dispatch(arguments: list[str]) -> int:
-    named = bool(arguments) and arguments[0] in COMMANDS
-    name, rest = (arguments[0], arguments[1:]) if named else ("solve", arguments)
-    starts_with_a_word = bool(rest) and not rest[0].startswith("-")
-    if name == "solve" and (
-        not rest or (len(rest) == 1 and starts_with_a_word and os.path.exists(rest[0]))
-    ):
-        # There is nothing to parse, and importing argparse takes as long as solving 22 MB.
-        from subtangle._cli.streams import open_input, print_winners
-        from subtangle._solver.scan import scan_text
+    names_a_command = bool(arguments) and arguments[0] in COMMANDS
+    name = arguments[0] if names_a_command else "solve"
+    rest = arguments[1:] if names_a_command else arguments
+    if name == "solve" and _is_at_most_a_file(rest):
+        return _solve_without_parsing(rest[0] if rest else "-")
 
-        with open_input(rest[0] if rest else "-") as source:
-            print_winners(scan_text(source))
-        return 0
-
-    import _thread
-
+    _keep_threads_small()
     from subtangle._cli import parser
     from subtangle._signals import stopping_cleanly
 
-    # By default a thread reserves all that `ulimit -s` allows, which may be more than there is.
-    # So ours get a fixed size, and NumPy starts none of its own, which no command would use.
-    _thread.stack_size(8 << 20)
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-
-    if not named and rest[0] in ("-h", "--help"):
-        return parser.show_help({name: load(name).SUMMARY for name in COMMANDS})
-    if not named and rest[0] == "--version":
-        return parser.show_version()
-    if not named and starts_with_a_word and not os.path.exists(rest[0]):
-        message = f"'{rest[0]}' is neither a command ({', '.join(COMMANDS)}) nor a file"
-        raise parser.usage_error("subtangle", message)
+    if not names_a_command:
+        first = arguments[0]
+        if first in ("-h", "--help"):
+            return parser.show_help({command: load(command).SUMMARY for command in COMMANDS})
+        if first == "--version":
+            return parser.show_version()
+        if not first.startswith("-") and not os.path.exists(first):
+            message = f"'{first}' is neither a command ({', '.join(COMMANDS)}) nor a file"
+            raise parser.usage_error("subtangle", message)
     module = load(name)
     with stopping_cleanly():
         return module.main(parser.for_command(name, module.SUMMARY, module.EXAMPLES), rest)
+
+
+def _is_at_most_a_file(arguments: list[str]) -> bool:
+    if len(arguments) == 1:
+        return not arguments[0].startswith("-") and os.path.exists(arguments[0])
+    return not arguments
+
+
+def _solve_without_parsing(path: str) -> int:
+    """The usual call has no options, and importing argparse takes as long as solving 22 MB."""
+    from subtangle._cli.streams import open_input, print_winners
+    from subtangle._solver.scan import scan_text
+
+    with open_input(path) as source:
+        print_winners(scan_text(source))
+    return 0
+
+
+def _keep_threads_small() -> None:
+    """Give our threads a fixed stack, and keep NumPy from starting any, as no command uses those.
+
+    By default a thread reserves all that `ulimit -s` allows, which may be more than there is.
+    """
+    import _thread
+
+    _thread.stack_size(_THREAD_STACK)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

@@ -12,9 +12,9 @@ from subtangle._cli.streams import open_input, open_output
 from subtangle._files import replacing
 from subtangle._game import Game
 from subtangle._show.editorial import TABLES, Editorial
+from subtangle._show.explanation import Explanation, wrapped
 from subtangle._show.json_line import json_line
 from subtangle._show.picture import draw_figure, require_matplotlib
-from subtangle._show.words import Explanation, wrapped
 from subtangle._solver.layers import before_first_repeat, check_size
 from subtangle._solver.position import Cell, Position, broken_rule, opening_of
 from subtangle._text.games import read_games
@@ -75,32 +75,40 @@ def _cell(text: str) -> Cell:
 
 
 def _run(options: Options) -> int:
-    moves, image = options.moves, options.image
+    image = options.image
     if image is not None:
-        refuse_to_overwrite(options.file, image)
-        _format_of(image)
-        os.environ.pop("MPLBACKEND", None)  # A notebook's choice can make the import fail.
-        require_matplotlib()
+        _check_image(image, options.file)
+    only_one = bool(options.moves) or image is not None
     # All is read first, so that a misread file yields no verdict.
     with open_input(options.file, options.encoding) as source:
-        games = _choose(read_games(source), options.case, only_one=bool(moves) or image is not None)
+        games = _choose(read_games(source), options.case, only_one)
     if options.as_json and options.table == "layers":
         _check_layers_fit(games)
+
     with output_console() as console, open_output() as output:
-        for count, (number, game) in enumerate(games.items()):
-            position = _play(game, moves)
+        for index, (number, game) in enumerate(games.items()):
+            position = _play(game, options.moves)
             editorial = None if options.table is None else Editorial(position, options.table)
             if image is not None:
                 _save_picture(position, editorial, image)
             if options.as_json:
-                output.writelines(map(str.encode, json_line(number, position, editorial)))
+                pieces = json_line(number, position, editorial)
+                output.writelines(piece.encode() for piece in pieces)
             else:
                 explanation = Explanation(position, console.width, origin=1)
-                console.line(min(count, 1))
-                print_lines(
-                    console, wrapped(explanation.lines(f"Case {number}", editorial), console)
-                )
+                if index > 0:
+                    console.line()
+                lines = explanation.lines(f"Case {number}", editorial)
+                print_lines(console, wrapped(lines, console))
     return 0
+
+
+def _check_image(image: str, input_path: str) -> None:
+    """Raise now if --plot cannot work, before any input is read."""
+    refuse_to_overwrite(input_path, image)
+    _format_of(image)
+    os.environ.pop("MPLBACKEND", None)  # A notebook's choice can make the import fail.
+    require_matplotlib()
 
 
 def _check_layers_fit(games: dict[int, Game]) -> None:
@@ -112,9 +120,15 @@ def _check_layers_fit(games: dict[int, Game]) -> None:
 
 
 def _choose(games: Iterable[Game], case: int | None, only_one: bool) -> dict[int, Game]:
-    chosen, total = {}, 0
-    for total, game in enumerate(games, 1):
-        if total == case or (case is None and (total == 1 or not only_one)):
+    """The games to explain, by their numbers from 1. The others are read, but not kept."""
+    wanted = case
+    if case is None and only_one:
+        wanted = 1
+    chosen = {}
+    total = 0
+    for game in games:
+        total += 1
+        if wanted is None or total == wanted:
             chosen[total] = game
     if case is not None and case > total:
         raise UsageError(f"there is no case {case}: the input has {counted(total, 'case')}")

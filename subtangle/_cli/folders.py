@@ -28,7 +28,10 @@ def need_names(files: list[str], paths: list[str]) -> bool:
 
 
 class _Walk:
-    """In name order. Links are followed, but each folder is entered once, so a loop ends."""
+    """Collects the inputs under a folder, in the order of their names.
+
+    Links are followed, but each folder is entered only once, so a loop of links ends.
+    """
 
     def __init__(self) -> None:
         self.files: list[str] = []
@@ -38,15 +41,18 @@ class _Walk:
 
     def visit(self, path: Path) -> None:
         for entry in self._entries_of(path):
-            is_input, is_folder = entry.suffix.lower() == ".in", os.path.isdir(entry)
+            is_input = entry.suffix.lower() == ".in"
+            is_folder = os.path.isdir(entry)
             if entry.name.startswith("."):  # such as the ._1.in that a Mac puts into an archive
-                self.hidden += [entry] if is_input or is_folder else []
+                if is_input or is_folder:
+                    self.hidden.append(entry)
             elif is_input and not is_folder:
                 self.files.append(str(entry))
             else:
                 self.visit(entry)
 
     def _entries_of(self, path: Path) -> list[Path]:
+        """What a folder holds, or nothing if it is no folder, is not new, or cannot be read."""
         try:
             # Unlike `is_dir`, `stat` raises for a broken link, which may have led to a folder.
             if stat.S_ISDIR(path.stat().st_mode) and path.resolve() not in self._entered:

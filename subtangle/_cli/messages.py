@@ -8,7 +8,11 @@ import sys
 
 from subtangle._wording import printable
 
-BAD_INPUT, BAD_USAGE, INTERRUPTED, PIPE_CLOSED = 1, 2, 130, 141
+BAD_INPUT = 1
+BAD_USAGE = 2
+_ENDED_BY_A_SIGNAL = 128  # As in a shell, the signal's number is added to this.
+INTERRUPTED = 130
+PIPE_CLOSED = 141
 
 
 class UsageError(ValueError):
@@ -26,7 +30,8 @@ class Messages(io.TextIOBase):
     def write(self, text: str) -> int:
         if sys.stderr:  # It is None if it was closed when Python started.
             try:
-                # A stream of its own, since what stayed in Python's would fail again at exit.
+                # Text that could not be written would stay in the buffer of sys.stderr, and fail
+                # again at exit. So each message gets a stream of its own.
                 with open(2, "w", errors="backslashreplace", closefd=False) as stream:
                     stream.write(text)
             except OSError:
@@ -56,19 +61,34 @@ def say(message: str, *more_lines: str) -> None:
     Messages().write("".join(printable(line) + "\n" for line in lines))
 
 
-def report_failure(error: BaseException, status: int = BAD_INPUT) -> int:
-    """Say in one line what went wrong, and return the exit status."""
-    if isinstance(error, KeyboardInterrupt):
-        return 128 + int(error.args[0]) if error.args else INTERRUPTED  # the signal's number
+def say_what_failed(error: BaseException) -> None:
+    """Say it in one line. Ctrl-C and a closed pipe are the user's own doing, and need no words."""
+    if isinstance(error, KeyboardInterrupt) or _is_a_closed_pipe(error):
+        return
     if isinstance(error, OSError):
-        # Windows reports a closed pipe as an invalid argument.
-        closed_on_windows = os.name == "nt" and error.errno == errno.EINVAL and not error.filename
-        if isinstance(error, BrokenPipeError) or closed_on_windows:
-            return PIPE_CLOSED
         cause = error.strerror or str(error)
         say(f"{error.filename}: {cause}" if error.filename else cause)
     elif isinstance(error, MemoryError):
         say("not enough memory for this input")
     else:
         say(str(error))
-    return BAD_USAGE if isinstance(error, UsageError | ImportError) else status
+
+
+def status_for(error: BaseException, otherwise: int) -> int:
+    """The exit status that this kind of error always has, if it has one."""
+    if isinstance(error, KeyboardInterrupt):
+        # Our own handler gives the signal's number, and Python's gives nothing.
+        return _ENDED_BY_A_SIGNAL + int(error.args[0]) if error.args else INTERRUPTED
+    if _is_a_closed_pipe(error):
+        return PIPE_CLOSED
+    if isinstance(error, UsageError | ImportError):
+        return BAD_USAGE
+    return otherwise
+
+
+def _is_a_closed_pipe(error: BaseException) -> bool:
+    if isinstance(error, BrokenPipeError):
+        return True
+    # Windows reports it as an invalid argument.
+    is_invalid = isinstance(error, OSError) and error.errno == errno.EINVAL and not error.filename
+    return os.name == "nt" and is_invalid

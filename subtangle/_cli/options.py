@@ -7,6 +7,8 @@ from argparse import ArgumentParser, ArgumentTypeError
 from subtangle._cli.messages import UsageError, say
 from subtangle._limits import LIMITS
 
+_BYTES_OF_A_SEED = 5  # It is short enough to type again.
+
 
 def add_limits(parser: ArgumentParser) -> None:
     parser.add_argument(
@@ -45,25 +47,24 @@ def positive(text: str) -> int:
 def chosen_seed(seed: int | None) -> int:
     """The user's seed, or a fresh one, which is announced so that the run can be repeated."""
     if seed is None:
-        seed = int.from_bytes(os.urandom(5))
+        seed = int.from_bytes(os.urandom(_BYTES_OF_A_SEED))
         say(f"seed {seed}")
     return seed
 
 
 def refuse_to_overwrite(input_path: str, output_path: str, role: str = "the input") -> None:
     try:
-        same = os.path.samestat(
-            os.stat(0 if input_path == "-" else input_path), os.stat(output_path)
-        )
+        input_status = os.fstat(0) if input_path == "-" else os.stat(input_path)
+        output_status = os.stat(output_path)
     except OSError:  # One is missing, which is either fine or reported when it is opened.
         return
-    if same:
+    if os.path.samestat(input_status, output_status):
         raise UsageError(f"{output_path} is {role}, and will not be overwritten")
 
 
 def _encoding(name: str) -> str:
     try:
-        io.TextIOWrapper(io.BytesIO(), name)
+        io.TextIOWrapper(io.BytesIO(), name)  # `codecs.lookup` would accept hex or zip too.
     except LookupError:
         raise ArgumentTypeError(f"'{name}' is not a text encoding; try utf-16") from None
     return name

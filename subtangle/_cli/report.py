@@ -8,64 +8,76 @@ from rich.console import Console
 from rich.text import Text
 
 from subtangle._game import Game
-from subtangle._show.words import Explanation
+from subtangle._show.explanation import Explanation
 from subtangle._solver.position import analyze
 from subtangle._stress.edits import count_numbers
-from subtangle._stress.judge import Verdict
+from subtangle._stress.judge import Trial, Verdict
 from subtangle._stress.program import MB, MOST_OUTPUT, PEAK_IS_COMMITTED, Allowance, Outcome
 from subtangle._stress.result import Ending, Finding, Result
+from subtangle._stress.sanitized import why_it_failed
 from subtangle._text.games import judge_text
 from subtangle._wording import and_more, counted, megabytes, printable
 
 _MOST_NUMBERS_SHOWN = 500
 _MOST_LINES_SHOWN = 20
 _LONGEST_LINE = 200
-_CLOSE_TO_A_LIMIT = 0.9
-_CRASHES = {-number: number.name for number in signal.Signals} | {
-    0xC0000005: "access violation",  # These two are Windows's.
-    0xC00000FD: "stack overflow",
-}
+_MOST_CHARACTERS_SHOWN = 4 * _LONGEST_LINE  # So a flood is cut sooner than a list of answers.
+_CLOSE_TO_A_LIMIT = 0.9  # as a share of it
+# CPU time and the clock are both shown if one is this many times the other, and these seconds more.
+_UNUSUAL_RATIO = 1.5
+_UNUSUAL_SECONDS = 0.25
+
+# The names of exit statuses. A program that a signal ends has minus its number.
+_SIGNAL_CRASHES = {-number: number.name for number in signal.Signals}
+_WINDOWS_CRASHES = {0xC0000005: "access violation", 0xC00000FD: "stack overflow"}
+_CRASHES = _SIGNAL_CRASHES | _WINDOWS_CRASHES
 
 
 def report_rounds(console: Console, result: Result) -> None:
-    """For a result without a finding."""
+    """Print a result in which no round has failed."""
+    _print_lines(console, list(_lines_on_rounds(result)))
+
+
+def _lines_on_rounds(result: Result) -> Iterator[str]:
     rounds = f"{counted(result.rounds_passed, 'round')} (seed {result.request.seed})"
-    how = "Interrupted" if result.was_interrupted else "Stopped"
-    lines = [f"{how} after passing {rounds}." if result.stopped_by else f"Passed {rounds}."]
-    if not result.stopped_by and (left_out := result.request.given[result.rounds_passed :]):
-        more = and_more(len(left_out) - 1)
-        lines.append(f"Not run, because of --rounds: {left_out[0].name}{more}.")
+    if result.was_interrupted:
+        yield f"Interrupted after passing {rounds}."
+    elif result.stopped_by:
+        yield f"Stopped after passing {rounds}."
+    else:
+        yield f"Passed {rounds}."
+        if not_run := result.request.user_batches[result.rounds_passed :]:
+            yield f"Not run, because of --rounds: {not_run[0].name}{and_more(len(not_run) - 1)}."
     if result.slowest:
-        (outcome, slowest), limit = result.slowest, result.request.allowance.seconds
-        time = f"{outcome.seconds:.2f} s of {limit:g} s, in {slowest}{_both_times(outcome)}"
-        lines += [
-            f"Slowest run: {time}.{_if_close(outcome.seconds / limit)}",
-            f"Highest peak: {_highest_peak(result)} {_what_was_counted(result)}",
-            *_remarks(result),
-        ]
-    _print_lines(console, lines)
+        outcome, slowest_round = result.slowest
+        limit = result.request.allowance.seconds
+        time = f"{outcome.seconds:.2f} s of {limit:g} s, in {slowest_round}{_both_times(outcome)}"
+        yield f"Slowest run: {time}.{_if_close(outcome.seconds / limit)}"
+        yield f"Highest peak: {_highest_peak(result)} {_what_was_counted(result)}"
+        yield from _remarks(result)
 
 
 def _highest_peak(result: Result) -> str:
-    peak, highest = max(result.highest_peak, result.allocations.highest_peak)
-    limit, static_size = result.request.allowance.memory, result.static_size
+    peak = max(result.highest_peak, result.allocations.highest_peak)
+    limit = result.request.allowance.memory
+    static_size = result.static_size
     of_limit = f"of {megabytes(limit)}"
-    if static_size > max(peak, MB):
+    if static_size > max(peak.size, MB):
         figure = f"at least {megabytes(static_size)} {of_limit}, with its static arrays in full"
-    elif peak:
-        figure = f"{megabytes(peak)} {of_limit}, in {highest}"
+    elif peak.size:
+        figure = f"{megabytes(peak.size)} {of_limit}, in {peak.round}"
     else:
         figure = "too low to measure in such short runs"
-    return f"{figure}.{_if_close(max(peak, static_size) / limit)}"
+    return f"{figure}.{_if_close(max(peak.size, static_size) / limit)}"
 
 
 def _what_was_counted(result: Result) -> str:
-    rounds, untouched = result.allocations.rounds_counted, "allocated but never touched"
+    rounds = result.allocations.rounds_counted
     if PEAK_IS_COMMITTED or rounds == result.rounds_passed:
-        return f"What is {untouched} was counted too."
-    if not rounds:
-        return f"Only resident memory was measured, not what is {untouched}."
-    return f"What is {untouched} was counted in only {counted(rounds, 'round')}."
+        return "What is allocated but never touched was counted too."
+    if rounds == 0:
+        return "Only resident memory was measured, not what is allocated but never touched."
+    return f"What is allocated but never touched was counted in only {counted(rounds, 'round')}."
 
 
 def _if_close(share: float) -> str:
@@ -81,11 +93,14 @@ def _remarks(result: Result) -> Iterator[str]:
 def report_finding(
     console: Console, result: Result, finding: Finding, saved: str | None, reproduce: list[str]
 ) -> None:
+    """Print a failure. `saved` is the file with its input, and `reproduce` has command lines."""
+
     def section(title: str, lines: list[str]) -> None:
         console.print(Text.assemble("\n", (title, "bold")))
         _print_lines(console, lines)
 
-    (games, trial), headline = finding.smallest, _headline(finding, result.request.allowance)
+    games, trial = finding.smallest
+    headline = _headline(finding, result.request.allowance)
     console.out(printable(headline), style="bold red", highlight=False)
     _print_lines(console, [*_summary(finding, result.was_interrupted, saved), *_remarks(result)])
 
@@ -93,85 +108,125 @@ def report_finding(
         section("Input:", [f"{_shape(games)}. It is too large to show."])
     elif finding.ending != Ending.ANY_INPUT:
         section("Input:", judge_text(games).decode().splitlines())
-    # These end a run early, so what it has printed by then says nothing.
-    if not (trial.verdict.is_over_a_limit or trial.verdict == Verdict.UNDEFINED_BEHAVIOUR):
+
+    was_cut_short = trial.verdict.is_over_a_limit or trial.verdict == Verdict.UNDEFINED_BEHAVIOUR
+    if not was_cut_short:  # Otherwise what it has printed so far says nothing.
         section("Expected:", _abridged(b"\n".join(trial.expected)))
         section("Actual:", _abridged(trial.outcome.output) or ["(nothing)"])
-    if errors := trial.diagnosis.key_lines():
-        title = "The sanitizers' report:" if trial.diagnosis.is_logged else "Its standard error:"
-        section(title, list(map(_shortened, errors)))
-    there, too_much = finding.sanitized, Verdict.TOO_MUCH_MEMORY
-    if there and (there.diagnosis.fault or there.verdict == too_much != trial.verdict):
-        lines = [there.cause, *(shown if (shown := there.diagnosis.key_lines()) != errors else [])]
-        section("The sanitized build on this input:", list(map(_shortened, lines)))
-    if (wrong := trial.wrong_cases()) and not finding.is_right_alone:
+
+    if key_lines := trial.diagnosis.key_lines():
+        is_from_the_log = trial.diagnosis.log_has_a_report
+        title = "The sanitizers' report:" if is_from_the_log else "Its standard error:"
+        section(title, [_shortened(line) for line in key_lines])
+
+    if finding.sanitized and _tells_more(finding.sanitized, trial):
+        lines = [why_it_failed(finding.sanitized)]
+        its_key_lines = finding.sanitized.diagnosis.key_lines()
+        if its_key_lines != key_lines:  # The solution's own debugging output is shown only once.
+            lines += its_key_lines
+        section("The sanitized build on this input:", [_shortened(line) for line in lines])
+
+    wrong_cases = trial.wrong_cases()
+    if wrong_cases and not finding.is_right_alone:
+        case = wrong_cases[0]
+        explanation = Explanation(analyze(*games[case]), console.width, origin=1)
         section("Why:", [])
-        title, opening = f"Case {wrong[0] + 1}", analyze(*games[wrong[0]])
-        console.print(*Explanation(opening, console.width, origin=1).lines(title), sep="\n")
+        console.print(*explanation.lines(f"Case {case + 1}"), sep="\n")
+
     if reproduce:
         section("Reproduce:", reproduce)
 
 
+def _tells_more(sanitized: Trial, plain: Trial) -> bool:
+    """Whether the sanitized build found a fault, or too much memory that the plain one did not."""
+    if sanitized.diagnosis.fault:
+        return True
+    return sanitized.verdict == Verdict.TOO_MUCH_MEMORY and plain.verdict != Verdict.TOO_MUCH_MEMORY
+
+
 def _print_lines(console: Console, lines: list[str]) -> None:
-    for line in lines:  # Unwrapped, so that they can be copied.
+    for line in lines:  # They are not wrapped, so that they can be copied.
         console.out(printable(line), highlight=False)
 
 
-def _headline(finding: Finding, limit: Allowance) -> str:
-    games, (verdict, _, outcome, diagnosis) = finding.smallest
-    stopped, detail = outcome.status is None, ""
-    match verdict:
+def _headline(finding: Finding, allowance: Allowance) -> str:
+    verdict = finding.smallest.trial.verdict
+    if detail := _detail_of_verdict(finding, allowance):
+        return f"{verdict} ({detail}) in {finding.round}."
+    return f"{verdict} in {finding.round}."
+
+
+def _detail_of_verdict(finding: Finding, allowance: Allowance) -> str | None:
+    games, trial = finding.smallest
+    outcome = trial.outcome
+    match trial.verdict:
         case Verdict.WRONG_COUNT:
-            detail = f"{len(outcome.output.split())} for {counted(len(games), 'case')}"
+            return f"{len(outcome.output.split())} for {counted(len(games), 'case')}"
         case Verdict.TOO_MUCH_OUTPUT:
-            detail = f"over {MOST_OUTPUT:,} bytes"
-        case Verdict.UNDEFINED_BEHAVIOUR | Verdict.CRASH if diagnosis.fault:
-            detail = str(diagnosis.fault)
+            return f"over {MOST_OUTPUT:,} bytes"
+        case Verdict.UNDEFINED_BEHAVIOUR | Verdict.CRASH if trial.diagnosis.fault:
+            return str(trial.diagnosis.fault)
         case Verdict.CRASH if outcome.status:
-            detail = _CRASHES.get(outcome.status, f"exit status {outcome.status}")
+            return _CRASHES.get(outcome.status, f"exit status {outcome.status}")
         case Verdict.CRASH:
-            detail = "an exception ended a thread"
+            return "an exception ended a thread"
         case Verdict.TIME_OUT:
-            figure = f"{'stopped after ' if stopped else ''}{outcome.seconds:.2f} s"
-            if outcome.idle:
-                figure = "stopped for being idle"
-            detail = f"{figure}{_both_times(outcome)}; the limit is {limit.seconds:g} s"
+            time = _time_used(outcome) + _both_times(outcome)
+            return f"{time}; the limit is {allowance.seconds:g} s"
         case Verdict.TOO_MUCH_MEMORY:
-            figure = megabytes(outcome.peak)
-            if finding.ending == Ending.ANY_INPUT:
-                over = "over " if finding.build.is_too_large else ""
-                figure = f"its static arrays take {over}{figure}"
-            elif diagnosis.java_heap_ran_out:
-                figure = f"Java's heap ran out, with {figure} in use"
-            elif diagnosis.memory_ran_out:
-                figure = "a request for memory was refused"
-            elif stopped:
-                figure = f"stopped at {figure}"
-            detail = f"{figure}; the limit is {megabytes(limit.memory)}"
-    return f"{verdict}{f' ({detail})' if detail else ''} in {finding.round}."
+            return f"{_memory_used(finding)}; the limit is {megabytes(allowance.memory)}"
+    return None
+
+
+def _time_used(outcome: Outcome) -> str:
+    if outcome.idle:
+        return "stopped for being idle"
+    if outcome.status is None:
+        return f"stopped after {outcome.seconds:.2f} s"
+    return f"{outcome.seconds:.2f} s"
+
+
+def _memory_used(finding: Finding) -> str:
+    trial = finding.smallest.trial
+    peak = megabytes(trial.outcome.peak)
+    if finding.ending == Ending.ANY_INPUT:
+        over = "over " if finding.build.is_too_large else ""
+        return f"its static arrays take {over}{peak}"
+    if trial.diagnosis.java_heap_ran_out:
+        return f"Java's heap ran out, with {peak} in use"
+    if trial.diagnosis.memory_ran_out:
+        return "a request for memory was refused"
+    if trial.outcome.status is None:
+        return f"stopped at {peak}"
+    return peak
 
 
 def _both_times(outcome: Outcome) -> str:
-    """Nothing, unless they differ much."""
-    processor, wall = outcome.processor, outcome.wall
-    if not (outcome.idle or max(processor, wall) > 1.5 * outcome.seconds + 0.25):
+    """The CPU time and the time by the clock if they differ much, and otherwise nothing."""
+    longer = max(outcome.cpu_seconds, outcome.wall_seconds)
+    differ_much = longer > _UNUSUAL_RATIO * outcome.seconds + _UNUSUAL_SECONDS
+    if not (outcome.idle or differ_much):
         return ""
-    return f": {processor:.2f} s of CPU time, and {wall:.2f} s by the clock"
+    return (
+        f": {outcome.cpu_seconds:.2f} s of CPU time, and {outcome.wall_seconds:.2f} s by the clock"
+    )
 
 
 def _summary(finding: Finding, was_interrupted: bool, saved: str | None) -> Iterator[str]:
-    before, numbers = count_numbers(finding.first.games), count_numbers(finding.smallest.games)
+    """The lines on how far the input has shrunk, and where it is."""
     if finding.ending == Ending.ANY_INPUT:
         yield f"{finding.ending.capitalize()}."
     else:
         if finding.smallest.trial.verdict.is_over_a_limit:
             yield f"That round has {_shape(finding.first.games)}."
+        before = count_numbers(finding.first.games)
+        after = count_numbers(finding.smallest.games)
         stopped = "was interrupted" if was_interrupted else "had to stop"
         ending = finding.ending.format(stopped=stopped)
-        if numbers < before:
-            yield f"Shrunk from {before:,} numbers to {numbers:,}; {ending}."
+        if after < before:
+            yield f"Shrunk from {before:,} numbers to {after:,}; {ending}."
         else:
-            yield f"The input has {numbers:,} numbers, and {ending}."
+            yield f"The input has {after:,} numbers, and {ending}."
     if finding.comparison:
         inputs, runs, failures = finding.comparison
         yield (
@@ -183,9 +238,11 @@ def _summary(finding: Finding, was_interrupted: bool, saved: str | None) -> Iter
 
 
 def _shape(games: list[Game]) -> str:
+    """An input's sizes in words, such as "1 case with l = 2, a 3 x 4 board and values up to 7"."""
     sequence, matrix = max(games, key=lambda game: game.matrix.size)
     board = f"a {matrix.shape[0]} x {matrix.shape[1]} board"
-    values = f"values up to {max(int(array.max()) for game in games for array in game):,}"
+    greatest = max(int(array.max()) for game in games for array in game)
+    values = f"values up to {greatest:,}"
     if len(games) == 1:
         return f"1 case with l = {len(sequence)}, {board} and {values}"
     longest = max(len(game.sequence) for game in games)
@@ -194,9 +251,8 @@ def _shape(games: list[Game]) -> str:
 
 def _abridged(output: bytes) -> list[str]:
     lines = [line.decode(errors="backslashreplace") for line in output.rstrip().splitlines()]
-    shown = list(map(_shortened, lines[:_MOST_LINES_SHOWN]))
-    # A flood of long lines is cut sooner than a list of answers.
-    while sum(map(len, shown)) > 4 * _LONGEST_LINE:
+    shown = [_shortened(line) for line in lines[:_MOST_LINES_SHOWN]]
+    while sum(map(len, shown)) > _MOST_CHARACTERS_SHOWN:
         shown.pop()
     if left_out := len(lines) - len(shown):
         shown.append(f"... and {counted(left_out, 'more line')}")

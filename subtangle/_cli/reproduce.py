@@ -7,10 +7,10 @@ import subprocess
 import sys
 import tempfile
 
-from subtangle._cli.messages import report_failure
+from subtangle._cli.messages import say_what_failed
 from subtangle._files import is_stream
 from subtangle._game import Game
-from subtangle._signals import shielded
+from subtangle._signals import shielded, unshielded
 from subtangle._stress.edits import count_numbers
 from subtangle._stress.judge import Verdict
 from subtangle._stress.languages import java
@@ -29,56 +29,77 @@ def keep(games: list[Game], wanted: str | None, was_stopped: bool) -> str | None
     stopped may never be read, since the terminal may be gone.
     """
     if wanted is not None:
-        try:
-            with shielded(not is_stream(wanted)):  # A pipe may wait for a reader for ever.
-                write_games(games, wanted)
-        except (OSError, KeyboardInterrupt) as error:
-            report_failure(error)
-        else:
-            if not is_stream(wanted):  # A stream cannot give the input back.
-                return wanted
+        is_saved = _save_as(wanted, games)
+        if is_saved and not is_stream(wanted):  # A stream cannot give the input back.
+            return wanted
     if _fits_in_a_line(games) and not was_stopped:
         return None
     path = os.path.join(tempfile.gettempdir(), f"subtangle-failure-{os.urandom(6).hex()}.txt")
     try:
         write_games(games, path)
     except OSError as error:
-        report_failure(error)
+        say_what_failed(error)
         return None
     return path
 
 
-def direct_line(finding: Finding, saved: str | None) -> str | None:
-    """A line that builds the solution and runs it on the input, as `stress` did."""
-    program, games = finding.build.program, finding.smallest.games
-    if finding.ending == Ending.ANY_INPUT:  # It was never run.
-        return None
-    _, trial = finding.smallest
-    is_counted = finding.build.is_sanitized and trial.verdict == Verdict.TOO_MUCH_MEMORY
-    if is_counted and not trial.diagnosis.is_logged:  # Only `stress` adds up what it allocates.
-        return None
-    if sys.platform == "win32":  # cmd.exe has no short way to make a temporary folder.
-        is_ready = saved and not program.folder
-        return _command_line([*program.command, "<", str(saved)]) if is_ready else None
+def _save_as(path: str, games: list[Game]) -> bool:
+    """Say whether it worked. If it did not, the user has been told why."""
+    # A pipe may wait for a reader for ever, so there Ctrl-C has to work.
+    shield = unshielded if is_stream(path) else shielded
+    try:
+        with shield():
+            write_games(games, path)
+    except (OSError, KeyboardInterrupt) as error:
+        say_what_failed(error)
+        return False
+    return True
 
-    steps = ["d=$(mktemp -d)", *finding.build.recipe] if program.folder else []
+
+def direct_line(finding: Finding, saved: str | None) -> str | None:
+    """A line that builds the solution and runs it on the input as `stress` did, if one can."""
+    if not _fails_without_stress(finding):
+        return None
+    program = finding.build.program
+    games, trial = finding.smallest
+    is_source = program.folder is not None
+    if sys.platform == "win32":
+        if is_source or not saved:  # cmd.exe has no short way to make a temporary folder.
+            return None
+        return _command_line([*program.command, "<", saved])
+
+    steps = ["d=$(mktemp -d)", *finding.build.recipe] if is_source else []
     if saved:
-        source = shlex.quote(os.path.abspath(saved) if program.folder else saved)
+        input_path = shlex.quote(os.path.abspath(saved) if is_source else saved)
     elif _fits_in_a_line(games):  # Not a pipe, since a solution may seek in or map its input.
         steps += ["f=$(mktemp)", f'printf {judge_text(games).decode()!r} > "$f"']
-        source = '"$f"'
+        input_path = '"$f"'
     else:
         return None
-    # A command gets settings for Java and for sanitizers in case it needs them. Few do.
-    needed = program.folder or java.is_started_by(program.command, trial.outcome.errors)
-    settings = [f"{name}={shlex.quote(value)}" for name, value in program.environment.items()]
-    run = " ".join([*(settings if needed else []), shlex.join(program.command), "<", source])
     if program.stack:
         steps.append(f"ulimit -s {allowed_stack(program.stack) // 1024}")
-    return f"({' && '.join([*steps, run])})"
+
+    # Every command gets settings for Java and for sanitizers, but few need them in this line.
+    settings = []
+    if is_source or java.is_started_by(program.command, trial.outcome.stderr):
+        settings = [f"{name}={shlex.quote(value)}" for name, value in program.environment.items()]
+    steps.append(" ".join([*settings, shlex.join(program.command), "<", input_path]))
+    return f"({' && '.join(steps)})"
+
+
+def _fails_without_stress(finding: Finding) -> bool:
+    """Whether the program, run on its own, would show the failure."""
+    if finding.ending == Ending.ANY_INPUT:  # It was never run.
+        return False
+    trial = finding.smallest.trial
+    if finding.build.is_sanitized and trial.verdict == Verdict.TOO_MUCH_MEMORY:
+        # Only `stress` adds up what it allocates, but the sanitizer itself refuses one huge block.
+        return trial.diagnosis.log_has_a_report
+    return True
 
 
 def stress_line(arguments: list[str]) -> str:
+    """A line that runs `subtangle stress` with these arguments."""
     start = ["subtangle"] if shutil.which("subtangle") else [sys.executable, "-m", "subtangle"]
     return _command_line([*start, "stress", *arguments])
 

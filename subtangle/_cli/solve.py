@@ -42,17 +42,21 @@ def main(parser: ArgumentParser, arguments: list[str]) -> int:
         else:
             from subtangle._text.games import read_games  # It imports NumPy.
 
-            games = _with_warning(read_games(source), options.method)
+            games = read_games(source)
+            if options.method in _SLOW_FROM and is_terminal(2):
+                games = _with_warning(games, options.method)
             print_winners(solve(*game, method=options.method) == "T" for game in games)
     return 0
 
 
 def _with_warning(games: "Iterable[Game]", method: str) -> "Iterator[Game]":
-    """Tells a person at a terminal, once, before the game that will keep them waiting."""
-    work, slow_from = 0, _SLOW_FROM.get(method) if is_terminal(2) else None
+    """The same games. Before the first that will keep a person waiting, it says so."""
+    work = 0
+    has_warned = False
     for game in games:
-        work += min(len(game.sequence), *game.matrix.shape) * game.matrix.size
-        if slow_from and work >= slow_from:
+        turns = min(len(game.sequence), *game.matrix.shape)
+        work += turns * game.matrix.size
+        if work >= _SLOW_FROM[method] and not has_warned:
             say(f"--method {method} may take long on this input; scan and parity are quick")
-            slow_from = None
+            has_warned = True
         yield game

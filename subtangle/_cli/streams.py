@@ -13,9 +13,10 @@ if TYPE_CHECKING:
 
 
 class _WaitingFile(io.FileIO):
-    """Waits when its descriptor is non-blocking, where a pause would read as the end of the input.
+    """A file that waits for its data even if its descriptor is non-blocking.
 
-    The descriptor is shared with the caller, so it is not ours to make blocking.
+    Otherwise a pause would read as the end of the input. The descriptor is shared with the program
+    that started us, so it is not ours to make blocking.
     """
 
     def readinto(self, buffer: "WriteableBuffer") -> int:
@@ -42,18 +43,19 @@ def name_of_input(path: str) -> str:
 def open_input(path: str, encoding: str | None = None) -> "IO[bytes] | IO[str]":
     """A file, or standard input for "-", with its line ends as they are."""
     try:
-        file = io.BufferedReader(_WaitingFile(0 if path == "-" else path, closefd=path != "-"))
+        raw_file = _WaitingFile(0, closefd=False) if path == "-" else _WaitingFile(path)
+        file = io.BufferedReader(raw_file)
     except OSError as error:
         error.filename = name_of_input(path)
         raise
-    if file.isatty():
+    if file.isatty():  # `is_terminal` is more exact on Windows, but costs an import.
         from subtangle._cli.messages import is_terminal, say
 
         if is_terminal(file.fileno()):
             end = "Ctrl-Z and Enter" if os.name == "nt" else "Ctrl-D"
             say(f"reading the input from the terminal; end it with {end}, or see --help")
     # A byte that does not decode becomes U+FFFD, which the reader refuses with its line.
-    return io.TextIOWrapper(file, encoding, "replace", newline="") if encoding else file
+    return io.TextIOWrapper(file, encoding, errors="replace", newline="") if encoding else file
 
 
 def open_output() -> "BinaryIO":

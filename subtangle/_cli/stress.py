@@ -7,8 +7,14 @@ from contextlib import suppress
 from subtangle._cli import reproduce
 from subtangle._cli.console import output_console, progress_bar
 from subtangle._cli.folders import files_of, need_names
-from subtangle._cli.given import can_be_read_again, given_batches
-from subtangle._cli.messages import BAD_USAGE, INTERRUPTED, UsageError, report_failure, say
+from subtangle._cli.messages import (
+    BAD_USAGE,
+    INTERRUPTED,
+    UsageError,
+    say,
+    say_what_failed,
+    status_for,
+)
 from subtangle._cli.options import (
     add_encoding,
     add_limits,
@@ -19,6 +25,7 @@ from subtangle._cli.options import (
     refuse_to_overwrite,
 )
 from subtangle._cli.report import report_finding, report_rounds
+from subtangle._cli.user_inputs import can_be_read_again, user_batches
 from subtangle._files import check_writable
 from subtangle._limits import LIMITS
 from subtangle._signals import shielded
@@ -38,8 +45,9 @@ EXAMPLES = [
     "--input rejected.txt -- ./a.out",
 ]
 
+_PASSED = 0  # These two are exit statuses.
 _FAILED = 1
-_LONGEST_TIMEOUT = 86400
+_LONGEST_TIMEOUT = 24 * 60 * 60  # in seconds
 
 
 class Options:
@@ -57,6 +65,37 @@ class Options:
 
 
 def main(parser: ArgumentParser, arguments: list[str]) -> int:
+    _add_options(parser)
+    options = parser.parse_args(arguments, Options())
+    are_several_sources = len(options.command) > 1 and all(map(language_of, options.command))
+    if are_several_sources and "--" not in arguments:
+        # Otherwise the first of several scripts would be run, with the others as its arguments.
+        raise UsageError(ONE_SOLUTION)
+    try:
+        files = _input_files(options.inputs)
+        request = _request(options, files)
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except (OSError, ValueError, MemoryError) as error:
+        say_what_failed(error)
+        return status_for(error, otherwise=BAD_USAGE)
+
+    with shielded():  # A failure that has been found is always saved and reported.
+        with progress_bar(request.count_rounds) as show_progress:
+            result = stress(request, show_progress)
+        _say_what_stopped_it(result)
+        status = _status(result)
+        try:
+            _report(result, options, can_repeat=all(map(can_be_read_again, files)))
+        except OSError as error:
+            say_what_failed(error)
+            if not result.was_interrupted:
+                # A failure keeps its status, but a pass that could not be reported is an error.
+                status = status_for(error, otherwise=BAD_USAGE if status == _PASSED else status)
+    return status
+
+
+def _add_options(parser: ArgumentParser) -> None:
     add_limits(parser)
     add_seed(parser)
     parser.add_argument(
@@ -96,28 +135,6 @@ def main(parser: ArgumentParser, arguments: list[str]) -> int:
         help=f"a {LANGUAGE_NAMES} source file; or after --, a program and its arguments, which no "
         "shell runs",
     )
-    options = parser.parse_args(arguments, Options())
-    # Otherwise the first of several scripts would be run, with the others as its arguments.
-    words = options.command
-    if "--" not in arguments and len(words) > 1 and all(map(language_of, words)):
-        raise UsageError(ONE_SOLUTION)
-    try:
-        files = _input_files(options.inputs)
-        request = _request(options, files)
-    except KeyboardInterrupt:
-        return INTERRUPTED
-    except (OSError, ValueError, MemoryError) as error:
-        return report_failure(error, BAD_USAGE)
-    with shielded():  # A failure that has been found is always saved and reported.
-        with progress_bar(lambda: options.rounds or sum(1 for _ in request.batches())) as tell:
-            result = stress(request, tell)
-        status = _status(result)
-        try:
-            _report(result, options, can_repeat=all(map(can_be_read_again, files)))
-        except OSError as error:
-            status_of_error = report_failure(error, status or BAD_USAGE)
-            return status if result.was_interrupted else status_of_error
-    return status
 
 
 def _seconds(text: str) -> float:
@@ -130,7 +147,10 @@ def _seconds(text: str) -> float:
 
 
 def _input_files(paths: list[str]) -> list[str]:
-    """A verdict must be about all that was given, so any part that cannot be read is refused."""
+    """The files that --input names.
+
+    A verdict must be about all of them, so a folder that cannot be searched in full is refused.
+    """
     files = []
     for found, errors in map(files_of, paths):
         if errors:
@@ -141,23 +161,21 @@ def _input_files(paths: list[str]) -> list[str]:
 
 def _request(options: Options, files: list[str]) -> Request:
     _check_paths(files, options)
-    given = given_batches(
-        files, need_names(files, options.inputs), options.encoding, options.limits
-    )
+    name_them = need_names(files, options.inputs)
     return Request(
-        options.command,
-        given,
-        LIMITS[options.limits],
-        chosen_seed(options.seed),
-        options.max_size,
-        options.rounds,
-        Allowance(options.timeout, options.memory * MB),
-        options.sanitize,
+        command=options.command,
+        user_batches=user_batches(files, name_them, options.encoding, options.limits),
+        limits=LIMITS[options.limits],
+        seed=chosen_seed(options.seed),
+        max_size=options.max_size,
+        rounds=options.rounds,
+        allowance=Allowance(options.timeout, options.memory * MB),
+        sanitize=options.sanitize,
     )
 
 
 def _check_paths(files: list[str], options: Options) -> None:
-    """Before the search, so that a typing slip does not cost its result."""
+    """Refuse an --encoding or a --save that cannot work, before it costs a whole search."""
     if options.encoding and not files:
         raise UsageError("--encoding describes the file of --input, and there is none")
     save = options.save
@@ -186,29 +204,44 @@ def _flags(options: Options, seed: int, rounds: int) -> list[str]:
         ("encoding", options.encoding),
     ]
     flags = [f"--{name}={value}" for name, value in named if value is not None]
-    return [*flags, *([] if options.sanitize else ["--no-sanitize"]), "--"]
+    if not options.sanitize:
+        flags.append("--no-sanitize")
+    return [*flags, "--"]
+
+
+def _say_what_stopped_it(result: Result) -> None:
+    error = result.stopped_by
+    if isinstance(error, CompileError):
+        remarks = [error.remark] if error.remark else []
+        say(f"{error}:", *remarks, *excerpt(error.output))
+    elif error:
+        say_what_failed(error)
 
 
 def _status(result: Result) -> int:
-    """This also names the error that stopped the test, if one did."""
-    error, status = result.stopped_by, 0
     if result.was_interrupted:
         return INTERRUPTED
-    if isinstance(error, CompileError):
-        say(f"{error}:", *filter(None, [error.remark]), *excerpt(error.output))
+    if isinstance(result.stopped_by, CompileError):
         return BAD_USAGE
-    if error:
-        status = report_failure(error, BAD_USAGE)
-    return _FAILED if result.finding else status
+    if result.finding:
+        return _FAILED
+    if result.stopped_by:
+        return status_for(result.stopped_by, otherwise=BAD_USAGE)
+    return _PASSED
 
 
 def _report(result: Result, options: Options, can_repeat: bool) -> None:
+    """Print the result, and save a failing input. `can_repeat` is false if an input was a pipe."""
     if finding := result.finding:
         # Saving comes first, because the terminal may be gone.
-        saved = reproduce.keep(finding.smallest.games, options.save, bool(result.stopped_by))
-        flags = _flags(options, result.request.seed, finding.round.number)
-        again = reproduce.stress_line([*flags, *options.command]) if can_repeat else None
-        lines = list(filter(None, [reproduce.direct_line(finding, saved), again]))
+        was_stopped = result.stopped_by is not None
+        saved = reproduce.keep(finding.smallest.games, options.save, was_stopped)
+        lines = []
+        if direct := reproduce.direct_line(finding, saved):
+            lines.append(direct)
+        if can_repeat:
+            flags = _flags(options, result.request.seed, rounds=finding.round.number)
+            lines.append(reproduce.stress_line([*flags, *options.command]))
         with output_console() as console:
             report_finding(console, result, finding, saved, lines)
     elif result.was_interrupted or result.rounds_passed:

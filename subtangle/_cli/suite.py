@@ -33,7 +33,7 @@ def main(parser: ArgumentParser, arguments: list[str]) -> int:
     options = parser.parse_args(arguments, Options())
 
     batches = suite_batches(LIMITS[options.limits], chosen_seed(options.seed))
-    with progress_bar(lambda: len(batches)) as tell:
-        write_suite(Path(options.folder), batches, options.layout, tell)
+    with progress_bar(lambda: len(batches)) as show_progress:
+        write_suite(Path(options.folder), batches, options.layout, show_progress)
     say(f"wrote {len(batches)} inputs and their answers to {options.folder}")
     return 0

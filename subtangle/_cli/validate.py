@@ -3,7 +3,7 @@
 from argparse import ArgumentParser
 
 from subtangle._cli.folders import files_of, need_names
-from subtangle._cli.messages import BAD_INPUT, report_failure, say
+from subtangle._cli.messages import BAD_INPUT, say, say_what_failed
 from subtangle._cli.options import add_limits
 from subtangle._cli.streams import name_of_input, open_input, open_output
 from subtangle._testdata.validate import validate
@@ -41,19 +41,29 @@ def main(parser: ArgumentParser, arguments: list[str]) -> int:
     parse = parser.parse_args if "--" in arguments else parser.parse_intermixed_args
     options = parse(arguments, Options())
 
-    valid, invalid = EXIT_CODES[options.exit_codes] if options.exit_codes else _OWN_EXIT_CODES
     paths = options.paths or ["-"]
-    files, unsearched = [], 0
+    files = []
+    unsearched = 0  # paths that gave an error in place of files
     for found, errors in map(files_of, paths):
         files += found
         unsearched += len(errors)
         for error in errors:
-            report_failure(error)
+            say_what_failed(error)
+
     name_them = need_names(files, paths)
-    passed = sum(_is_valid(file, options.limits, name_them) for file in files)
+    passed = 0
+    for file in files:
+        try:
+            with open_input(file) as source:
+                validate(source, limits=options.limits)
+            passed += 1
+        except (InputError, OSError) as error:
+            _say_what_is_wrong(file, error, name_them)
     with open_output() as output:
         output.write(_summary(len(files), passed, unsearched, options.limits).encode())
-    return valid if passed == len(files) and not unsearched else invalid
+
+    if_valid, if_invalid = EXIT_CODES[options.exit_codes] if options.exit_codes else _OWN_EXIT_CODES
+    return if_valid if passed == len(files) and not unsearched else if_invalid
 
 
 def _summary(files: int, passed: int, unsearched: int, limits: str) -> str:
@@ -66,16 +76,10 @@ def _summary(files: int, passed: int, unsearched: int, limits: str) -> str:
     return f"{verdict}\n" if passed else ""
 
 
-def _is_valid(file: str, limits: str, name_it: bool) -> bool:
-    """If it is not, this says why."""
-    try:
-        with open_input(file) as source:
-            validate(source, limits=limits)
-    except (InputError, OSError) as error:
-        if name_it:
-            fault = getattr(error, "strerror", None) or error
-            say(f"{name_of_input(file)}: {fault}")
-        else:
-            report_failure(error)
-        return False
-    return True
+def _say_what_is_wrong(file: str, error: InputError | OSError, name_it: bool) -> None:
+    if not name_it:
+        say_what_failed(error)
+    elif isinstance(error, OSError) and error.strerror:
+        say(f"{name_of_input(file)}: {error.strerror}")
+    else:
+        say(f"{name_of_input(file)}: {error}")

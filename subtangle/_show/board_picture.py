@@ -11,7 +11,7 @@ from subtangle._player import Player, player_of
 from subtangle._show.frame import COLOURS, MARKS_ACROSS, SMALL_MARK, Frame, finish
 from subtangle._show.names import tag_of
 from subtangle._show.shading import STRIP_TOP, Shading
-from subtangle._solver.position import Cell, Position, move_batches, open_corner
+from subtangle._solver.position import Cell, Position, moves_in_pieces, open_corner
 from subtangle._wording import counted
 
 if TYPE_CHECKING:
@@ -69,7 +69,7 @@ class _Play:
         frame = self._frame
         for verdict, (marker, fill, edge) in reversed(_VERDICT_MARKS.items()):
             cells, total = np.empty((0, 2), np.intp), 0
-            for batch in move_batches(self._position, win=verdict == "winning"):
+            for batch in moves_in_pieces(self._position, win=verdict == "winning"):
                 cells = frame.thinned_out(np.concatenate([cells, batch]))
                 total += len(batch)
             thinned = f", {len(cells):,} drawn" if len(cells) < total else ""

@@ -7,7 +7,7 @@ from itertools import pairwise
 from subtangle._arrays import NO_INDEX
 from subtangle._player import Player
 from subtangle._show.editorial import Editorial
-from subtangle._solver.position import Position, history, move_batches
+from subtangle._solver.position import Position, history, moves_in_pieces
 
 
 def json_line(case: int, position: Position, editorial: Editorial | None) -> Iterator[str]:
@@ -24,7 +24,7 @@ def json_line(case: int, position: Position, editorial: Editorial | None) -> Ite
     }
     yield json.dumps(start).removesuffix("}") + ', "winning_moves": '
     yield from _array(
-        json.dumps((cells + 1).tolist())[1:-1] for cells in move_batches(position, win=True)
+        json.dumps((cells + 1).tolist())[1:-1] for cells in moves_in_pieces(position, win=True)
     )
     yield ', "best_line": ' + json.dumps([[r + 1, c + 1] for r, c in position.best_line()])
     if editorial and editorial.table == "layers":

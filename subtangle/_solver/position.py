@@ -197,7 +197,7 @@ def move_wins(column: Any, next_frontier: Any) -> Any:
     return column + 1 >= next_frontier
 
 
-def move_batches(position: Position, win: bool) -> Iterator[NDArray[np.intp]]:
+def moves_in_pieces(position: Position, win: bool) -> Iterator[NDArray[np.intp]]:
     """The moves that win, or those that lose, in row-major order and in bounded memory."""
     for rows, columns in tiles(position.matrix.shape, most_cells=1 << 15):
         legal, winning = move_masks(position, rows, columns)

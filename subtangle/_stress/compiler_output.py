@@ -3,9 +3,22 @@
 import re
 
 _MOST_LINES = 40
-# As GCC, Clang, javac and rustc head a message. The source that they quote is mostly indented.
-_HEADING = re.compile(r"(?!\s|\d+ +\|)(?:.*?: )??(?:fatal )?(error|warning|note)(?:\[\w+\])?: ")
-_QUOTED_SOURCE = re.compile(r"\s|\d+ +\||$")
+
+# The first line of a message, as GCC, Clang, javac and rustc write it:
+#     a.cpp:3:5: error: 'x' was not declared in this scope
+#     error[E0425]: cannot find value `x` in this scope
+_HEADING = re.compile(
+    r"""
+    (?! \s | \d+[ ]+\| )        # Quoted source is indented, or begins like "12 |".
+    (?: .*?:[ ] )??             # a place such as "a.cpp:3:5: ", if there is one
+    (?: fatal[ ] )?
+    (?P<kind> error | warning | note )
+    (?: \[\w+\] )?              # rustc's code for the error
+    :[ ]
+    """,
+    re.VERBOSE,
+)
+_QUOTED_SOURCE_OR_BLANK = re.compile(r"\s|\d+ +\||$")
 
 
 def count_errors(output: str) -> int:
@@ -17,24 +30,31 @@ def excerpt(output: str) -> list[str]:
     lines = output.splitlines()
     start = _start_of_errors(lines) if len(lines) > _MOST_LINES else 0
     shown = lines[start : start + _MOST_LINES]
+    if start > 0:
+        shown.insert(0, "(The start of the compiler's output is left out.)")
     if start + _MOST_LINES < len(lines):
         shown.append("(The rest of the compiler's output is left out.)")
-    return ["(The start of the compiler's output is left out.)", *shown] if start else shown
+    return shown
 
 
 def _start_of_errors(lines: list[str]) -> int:
-    """After the last warning before them, so that the lines which lead up to an error stay."""
-    kinds = list(map(_kind_of, lines))
+    """The index of the first line to show.
+
+    It comes after the last warning before the first error, so the lines that lead up to the error,
+    such as "In function main", are kept.
+    """
+    kinds = [_kind_of(line) for line in lines]
     if "error" not in kinds:
         return 0
     first_error = kinds.index("error")
-    earlier = (at + 1 for at in range(first_error) if kinds[at] in ("warning", "note"))
-    start = max(earlier, default=0)
-    while _QUOTED_SOURCE.match(lines[start]):
+    warnings = [index for index in range(first_error) if kinds[index] in ("warning", "note")]
+    start = warnings[-1] + 1 if warnings else 0
+    while _QUOTED_SOURCE_OR_BLANK.match(lines[start]):
         start += 1
     return max(start, first_error - _MOST_LINES // 2)
 
 
 def _kind_of(line: str) -> str | None:
+    """The kind of message that begins on this line, if one does."""
     heading = _HEADING.match(line)
-    return heading[1] if heading else None
+    return heading["kind"] if heading else None

@@ -8,53 +8,65 @@ from typing import NamedTuple
 
 _LINES_SHOWN = 8
 
-# The first line of each kind of report, with the kind of fault as its group.
+# The first line of each sanitizer's report. The group that matches is the kind of fault.
 _SANITIZER_REPORT = re.compile(
-    # UBSan. Any program may log such a line, so its list of callers must follow.
-    r":\d+(?::\d+)?: runtime error: (.+)$(?=(?:\n.*){0,8}\n +#\d+ 0x)"
-    r"|==\d+== ?ERROR: AddressSanitizer: (.+?)(?: on | \(|:|$)",
+    # Any program may log a line like UBSan's, so its list of callers must follow within 9 lines.
+    r":\d+(?::\d+)?: runtime error: (?P<ubsan>.+)$(?=(?:\n.*){0,8}\n +#\d+ 0x)"
+    r"|==\d+== ?ERROR: AddressSanitizer: (?P<asan>.+?)(?: on | \(|:|$)",
     re.MULTILINE,
 )
-# Neither of these two is undefined behaviour. The groups of the first multiply to the size.
+# AddressSanitizer would not give a block. Its size is the product of the groups that match: one
+# number, or the two arguments of calloc.
 _REFUSED_REQUEST = re.compile(
     r"ERROR: AddressSanitizer: (?:(?:requested allocation size|.* trying to allocate) (0x\w+)"
     r"|\w+ parameters overflow: count \* size \((-?\d+) \* (-?\d+)\))"
 )
-# An unset int and an unset unsigned, as GCC and Clang fill them, and with a margin, as in n + 5.
-_JUNK = [n + more for n in (-0x1010102, -0x55555556, 0xFEFEFEFE, 0xAAAAAAAA) for more in range(11)]
+# What the sanitized build puts into a local variable that is not set.
+_UNSET_VALUES = (
+    -0x1010102,  # an int under GCC
+    -0x55555556,  # an int under Clang
+    0xFEFEFEFE,  # an unsigned under GCC
+    0xAAAAAAAA,  # an unsigned under Clang
+)
+_GREATEST_MARGIN = 10  # A size is often a variable plus a little, as in n + 5.
+_JUNK = [value + margin for value in _UNSET_VALUES for margin in range(_GREATEST_MARGIN + 1)]
 _SANITIZER_LACKS_MEMORY = re.compile(
     r"Sanitizer:? (.*out of memory|failed to allocate)|ERROR: Failed to mmap"
 )
 # A solution's own assertions may read alike, so the line must name the library or its folder.
 _LIBRARY_CHECK = re.compile(
-    r"[/\\]c\+\+[/\\].*: (Assertion '.+' failed)"  # libstdc++
-    r"|(?:[/\\]c\+\+[/\\].*:\d+: |libc\+\+ Hardening )(assertion .+ failed: .+)"  # libc++
+    r"[/\\]c\+\+[/\\].*: (?P<libstdcxx>Assertion '.+' failed)"
+    r"|(?:[/\\]c\+\+[/\\].*:\d+: |libc\+\+ Hardening )(?P<libcxx>assertion .+ failed: .+)"
 )
 # The functions through which the library aborts, for when its message went elsewhere.
 _LIBRARY_ABORT = r"__glibcxx_assert_fail|__replacement_assert|__libcpp_verbose_abort|__gnu_debug::"
 _FAILED_CHECK = "a failed check in the standard library"
-_TRAP, _ABORT = f"a trap, such as {_FAILED_CHECK}", "abort"
-_SIGNALS = {"ABRT": _ABORT, "ILL": _TRAP, "TRAP": _TRAP}
+_TRAP = f"a trap, such as {_FAILED_CHECK}"
+_ABORT = "abort"
+_WORDS_FOR_SIGNALS = {"ABRT": _ABORT, "ILL": _TRAP, "TRAP": _TRAP}
+_ANY_SOURCE_NAME = r"[^\s/\\]+\.(?:c|cc|cpp|cxx)"
 
 
 class Symptoms(NamedTuple):
-    """How a language's failures show in standard error, as regular expressions if they do."""
+    """How a language's failures show in standard error. Each string is a pattern, or is empty."""
 
-    sanitizers: bool = False  # whether it can have their reports
+    sanitizers: bool = False  # whether a sanitizer's report can appear
     cause_first: str = ""  # the start of a report that names the cause before the callers
     dead_thread: str = ""  # an exception that ends its thread, but need not end the program
     out_of_memory: str = ""  # an error that says that a request for memory was refused
-    missing_file: str = ""
+    full_java_heap: str = ""  # an error that says that the JVM has reached its -Xmx
+    missing_file: str = ""  # an error that says that a file could not be found
     noise: str = ""  # lines that the runtime always writes
 
 
 def any_of(languages: Sequence[Symptoms]) -> Symptoms:
-    """For a program whose language is not known."""
+    """The symptoms of all these languages together, for a program that may be in any of them."""
     return Symptoms(
         sanitizers=any(each.sanitizers for each in languages),
         cause_first=_either(each.cause_first for each in languages),
         dead_thread=_either(each.dead_thread for each in languages),
         out_of_memory=_either(each.out_of_memory for each in languages),
+        full_java_heap=_either(each.full_java_heap for each in languages),
         missing_file=_either(each.missing_file for each in languages),
         noise=_either(each.noise for each in languages),
     )
@@ -72,7 +84,10 @@ class Fault(NamedTuple):
 
     @property
     def is_undefined(self) -> bool:
-        """The solution's own assert aborts too, as does an exception that nothing catches."""
+        """Whether it is undefined behaviour.
+
+        An abort is not, since a failed assert or an exception that nothing catches ends in one.
+        """
         return self.kind != _ABORT
 
     def __str__(self) -> str:
@@ -80,15 +95,18 @@ class Fault(NamedTuple):
 
 
 class Diagnosis:
-    """A solution may log megabytes, so nothing is searched for until it is asked for."""
+    """Answers questions about one run's standard error and the sanitizers' log.
+
+    A solution may write megabytes, so nothing is searched for until it is asked for.
+    """
 
     def __init__(
-        self, errors: bytes, symptoms: Symptoms, source: Path | None = None, log: bytes = b""
+        self, stderr: bytes, symptoms: Symptoms, source: Path | None = None, log: bytes = b""
     ) -> None:
-        self._errors, self._log = (
-            text.decode(errors="replace").replace("\r\n", "\n") for text in (errors, log)
-        )
-        self._symptoms, self._source = symptoms, source
+        self._stderr = _as_text(stderr)
+        self._log = _as_text(log)
+        self._symptoms = symptoms
+        self._source = source
 
     @property
     def thread_died(self) -> bool:
@@ -96,20 +114,22 @@ class Diagnosis:
 
     @property
     def memory_ran_out(self) -> bool:
-        return bool(self._find(self._symptoms.out_of_memory))
+        return bool(self._find(self._symptoms.out_of_memory)) or self.java_heap_ran_out
 
     @property
     def java_heap_ran_out(self) -> bool:
-        found = self._find(self._symptoms.out_of_memory)
-        return found is not None and "Java" in found[0]
+        return bool(self._find(self._symptoms.full_java_heap))
 
     @property
     def refused_request(self) -> int:
-        """The bytes that the solution asked for and AddressSanitizer would not give, or else 0."""
-        sizes = self._factors_of_refused_request() or [0]
-        # A size that is negative, or a multiple of an unset variable, is a fault and no request.
-        is_junk = any(not 0 <= size < 2**63 or size % junk == 0 for size in sizes for junk in _JUNK)
-        return 0 if is_junk else math.prod(sizes)
+        """The bytes that the solution asked for and AddressSanitizer would not give, or else 0.
+
+        A size that is junk shows a fault, and does not count as a request.
+        """
+        factors = self._factors_of_refused_request()
+        if not factors or any(map(_is_junk, factors)):
+            return 0
+        return math.prod(factors)
 
     @property
     def refused_over_2_gb(self) -> bool:
@@ -122,65 +142,109 @@ class Diagnosis:
     def sanitizer_lacked_memory(self) -> bool:
         if not self._symptoms.sanitizers:
             return False
-        # A report takes memory too, so it may die having written only the rule above one.
-        died_reporting = self._log.endswith("=====\n") or "Sanitizer: nested bug" in self._errors
-        has_said_so = any(map(_SANITIZER_LACKS_MEMORY.search, (self._log, self._errors)))
-        return has_said_so or (died_reporting and not self._report())
+        if any(_SANITIZER_LACKS_MEMORY.search(text) for text in (self._log, self._stderr)):
+            return True
+        # Writing a report takes memory too. So the sanitizer may die when it has written only the
+        # line of equals signs with which a report begins.
+        died_reporting = self._log.endswith("=====\n") or "Sanitizer: nested bug" in self._stderr
+        return died_reporting and not self._report()
 
     @property
     def file_was_missing(self) -> bool:
         return bool(self._find(self._symptoms.missing_file))
 
     @property
-    def is_logged(self) -> bool:
-        """Whether the sanitizers' log has a report, which no solution can have printed."""
+    def log_has_a_report(self) -> bool:
+        """A report in the sanitizers' log is surely theirs, since no solution prints to that."""
         return bool(_SANITIZER_REPORT.search(self._log))
 
     @property
     def fault(self) -> Fault | None:
-        if not (report := self._report()) or self.refused_request or self.sanitizer_lacked_memory:
+        """What the sanitizers found, unless that is only a lack of memory."""
+        report = self._report()
+        if not report or self.refused_request or self.sanitizer_lacked_memory:
             return None
-        first = _LIBRARY_CHECK.search(report) or _SANITIZER_REPORT.search(report)
-        assert first is not None
-        kind = next(filter(None, first.groups()))
-        if kind == "ABRT" and re.search(_LIBRARY_ABORT, report):
-            kind = _FAILED_CHECK
-        # The innermost frames are often the library's. The first that is the user's is the place.
-        name = re.escape(self._source.name) if self._source else r"[^\s/\\]+\.(?:c|cc|cpp|cxx)"
-        place = re.search(rf"(?m)(?:^|[ /\\])({name}:[1-9]\d*)", report)
-        return Fault(_SIGNALS.get(kind, kind), place[1] if place else None)
+        return Fault(_kind_of_fault(report), self._place_in(report))
 
     @property
     def stack_overflowed(self) -> bool:
-        return (fault := self.fault) is not None and fault.kind == "stack-overflow"
+        fault = self.fault
+        return fault is not None and fault.kind == "stack-overflow"
 
     def key_lines(self) -> list[str]:
-        """The first lines of a report that starts with its cause, or else the last lines."""
+        """The few lines that say most about the failure, and a notice if there were more."""
         if report := self._report():
             lines = report.splitlines()
             shown = lines[:_LINES_SHOWN]
+        elif cause := self._find(self._symptoms.cause_first):
+            lines = self._lines_without_noise()
+            shown = _from_line_of(cause).splitlines()[:_LINES_SHOWN]
         else:
-            noise, cause = self._symptoms.noise, self._find(self._symptoms.cause_first)
-            lines = [x for x in self._errors.splitlines() if not (noise and re.match(noise, x))]
-            shown = _from_line_of(cause).splitlines()[:_LINES_SHOWN] or lines[-_LINES_SHOWN:]
-        return shown if len(shown) >= len(lines) else [*shown, "(The other lines are left out.)"]
+            lines = self._lines_without_noise()
+            shown = lines[-_LINES_SHOWN:]
+        if len(shown) < len(lines):
+            shown.append("(The other lines are left out.)")
+        return shown
+
+    def _lines_without_noise(self) -> list[str]:
+        lines = self._stderr.splitlines()
+        if not self._symptoms.noise:
+            return lines
+        return [line for line in lines if not re.match(self._symptoms.noise, line)]
 
     def _factors_of_refused_request(self) -> list[int]:
         """Its size, or the two arguments of calloc, or nothing if no request was refused."""
         refusal = _REFUSED_REQUEST.search(self._report())
-        return [int(number, base=0) for number in refusal.groups() if number] if refusal else []
+        if not refusal:
+            return []
+        return [int(number, base=0) for number in refusal.groups() if number]
 
     def _report(self) -> str:
         """The line of a failed check in the library, and then a sanitizer's report, if any."""
         if not self._symptoms.sanitizers:
             return ""
-        check = _from_line_of(_LIBRARY_CHECK.search(self._errors)).splitlines(keepends=True)[:1]
-        found = _SANITIZER_REPORT.search(self._log) or _SANITIZER_REPORT.search(self._errors)
-        return "".join(check) + _from_line_of(found)
+        report = ""
+        if check := _LIBRARY_CHECK.search(self._stderr):
+            report += _from_line_of(check).splitlines(keepends=True)[0]
+        if start := _SANITIZER_REPORT.search(self._log) or _SANITIZER_REPORT.search(self._stderr):
+            report += _from_line_of(start)
+        return report
+
+    def _place_in(self, report: str) -> str | None:
+        """The first line of the user's source that a report names, such as "solution.cpp:12".
+
+        The callers before it are often the library's.
+        """
+        name = re.escape(self._source.name) if self._source else _ANY_SOURCE_NAME
+        found = re.search(rf"(?m)(?:^|[ /\\])(?P<place>{name}:[1-9]\d*)", report)
+        return found["place"] if found else None
 
     def _find(self, pattern: str) -> re.Match[str] | None:
-        return re.search(pattern, self._errors, re.MULTILINE) if pattern else None
+        return re.search(pattern, self._stderr, re.MULTILINE) if pattern else None
 
 
-def _from_line_of(found: re.Match[str] | None) -> str:
-    return found.string[found.string.rfind("\n", 0, found.start()) + 1 :] if found else ""
+def _as_text(output: bytes) -> str:
+    return output.decode(errors="replace").replace("\r\n", "\n")
+
+
+def _is_junk(size: int) -> bool:
+    """Whether a size is negative, or a multiple of what an unset variable holds."""
+    is_negative = size < 0 or size >= 2**63  # The second is a negative number as a size_t.
+    return is_negative or any(size % junk == 0 for junk in _JUNK)
+
+
+def _kind_of_fault(report: str) -> str:
+    if check := _LIBRARY_CHECK.search(report):
+        return check["libstdcxx"] or check["libcxx"]
+    start = _SANITIZER_REPORT.search(report)
+    assert start is not None
+    kind = start["ubsan"] or start["asan"]
+    if kind == "ABRT" and re.search(_LIBRARY_ABORT, report):
+        return _FAILED_CHECK
+    return _WORDS_FOR_SIGNALS.get(kind, kind)
+
+
+def _from_line_of(match: re.Match[str]) -> str:
+    """The text that was searched, from the start of the line on which the match begins."""
+    line_end_before = match.string.rfind("\n", 0, match.start())  # It is -1 on the first line.
+    return match.string[line_end_before + 1 :]

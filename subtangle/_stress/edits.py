@@ -1,4 +1,7 @@
-"""Ways to make an input simpler. None of them raises l, n, m or the number of cases."""
+"""Ways to make an input simpler. None of them raises l, n, m or the number of cases.
+
+A game's *filler* is the least value that is not in its sequence, and a *blank* cell holds that.
+"""
 
 from collections.abc import Iterator
 from typing import Protocol
@@ -10,11 +13,13 @@ from subtangle._game import Game
 from subtangle._limits import Limits
 from subtangle._solver.position import analyze
 
-_GREATEST_FACTOR = 64  # by which `drawn_together` divides a gap
+_Values = NDArray[np.intp]
+
+_GREATEST_FACTOR = 64  # by which `drawn_together` divides a distance
 
 
-class Cut(Protocol):
-    """A game has `count` parts of some kind, and `without` takes a slice of them away."""
+class Reduction(Protocol):
+    """A game has `count` parts of some kind, such as rows. `without` takes a slice of them away."""
 
     def count(self, game: Game) -> int: ...
     def without(self, game: Game, part: slice) -> Game: ...
@@ -24,17 +29,21 @@ class LowerValues:
     """Renames large values to small unused ones, which isolates those that a bug depends on."""
 
     def count(self, game: Game) -> int:
-        return len(_outliers(_used([game]), _filler(game))[0])
+        outliers, _ = _outliers_and_gaps(_used([game]), _filler(game))
+        return len(outliers)
 
     def without(self, game: Game, part: slice) -> Game:
         used = _used([game])
-        outliers, unused = _outliers(used, _filler(game))
-        names = np.arange(len(used))
-        names[outliers[part]] = unused[: len(outliers[part])]
-        return _renamed(game, names)
+        outliers, gaps = _outliers_and_gaps(used, _filler(game))
+        lowered = outliers[part]
+        new_values = np.arange(len(used))
+        new_values[lowered] = gaps[: len(lowered)]
+        return _renamed(game, new_values)
 
 
 class DropEntries:
+    """Drops values from the sequence."""
+
     def count(self, game: Game) -> int:
         return len(game.sequence)
 
@@ -62,7 +71,8 @@ class PackLines(DropLines):
     """
 
     def without(self, game: Game, part: slice) -> Game:
-        matrix, filler = super().without(game, part).matrix, _filler(game)
+        matrix = super().without(game, part).matrix
+        filler = _filler(game)
         dropped = game.matrix[part] if self._axis == 0 else game.matrix[:, part]
         values = dropped[dropped != filler]
         blanks = np.flatnonzero(matrix == filler)[: len(values)]
@@ -80,22 +90,27 @@ class DropMoves:
         return len(analyze(*game).best_line())
 
     def without(self, game: Game, part: slice) -> Game:
-        rows, columns = np.array(analyze(*game).best_line(), int).reshape(-1, 2)[part].T
-        matrix = np.delete(np.delete(game.matrix, rows, 0), columns, 1)
+        moves = analyze(*game).best_line()[part]
+        matrix = np.delete(game.matrix, [row for row, _ in moves], axis=0)
+        matrix = np.delete(matrix, [column for _, column in moves], axis=1)
         return Game(np.delete(game.sequence, part), matrix)
 
 
 class BlankCells:
+    """Puts the filler into cells that hold another value."""
+
     def count(self, game: Game) -> int:
         return int(np.count_nonzero(game.matrix != _filler(game)))
 
     def without(self, game: Game, part: slice) -> Game:
-        matrix, filler = game.matrix.copy(), _filler(game)
-        matrix.flat[np.flatnonzero(matrix != filler)[part]] = filler
+        matrix = game.matrix.copy()
+        filler = _filler(game)
+        not_blank = np.flatnonzero(matrix != filler)
+        matrix.flat[not_blank[part]] = filler
         return Game(game.sequence, matrix)
 
 
-CUTS: tuple[Cut, ...] = (
+REDUCTIONS: tuple[Reduction, ...] = (
     LowerValues(),
     DropEntries(),
     DropLines(axis=0),
@@ -103,7 +118,7 @@ CUTS: tuple[Cut, ...] = (
     DropMoves(),
     BlankCells(),
 )
-LAST_RESORTS: tuple[Cut, ...] = (PackLines(axis=0), PackLines(axis=1))
+LAST_RESORTS: tuple[Reduction, ...] = (PackLines(axis=0), PackLines(axis=1))
 
 
 def with_one_filler(game: Game) -> Game:
@@ -113,42 +128,54 @@ def with_one_filler(game: Game) -> Game:
 
 
 def ranked(games: list[Game]) -> list[Game]:
-    """Values renamed by rank, across all cases, since a bug may carry one from case to case."""
-    names = _used(games).cumsum()
-    return [_renamed(game, names) for game in games]
+    """The games with their values renamed to 1, 2, 3 and so on, in the same order.
+
+    All cases are renamed together, since a bug may carry a value from one case to the next.
+    """
+    ranks = _used(games).cumsum()
+    return [_renamed(game, ranks) for game in games]
 
 
 def drawn_together(game: Game) -> Iterator[Game]:
-    """The two greatest values moved down, with the gap between them divided by a factor.
+    """Games in which the two greatest values are lower, and their distance is divided by a factor.
 
-    A hash table that confuses two values fails when their gap is a multiple of its modulus.
+    A hash table that confuses two values fails when their distance is a multiple of its modulus.
     The modulus itself is then enough, and allows a smaller board.
     """
-    used, filler = _used([game]), _filler(game)
-    outliers, unused = _outliers(used, filler)
+    used = _used([game])
+    filler = _filler(game)
+    outliers, gaps = _outliers_and_gaps(used, filler)
     values = np.setdiff1d(np.flatnonzero(used), filler)
-    if len(outliers) in (1, 2) and len(values) > 1:
-        low, high = values[-2:]
-        names = np.arange(high + 1)
-        names[low] = min(low, unused[0])
-        for factor in range(_GREATEST_FACTOR, 0, -1):
-            if (high - low) % factor == 0:
-                names[high] = names[low] + (high - low) // factor
-                yield _renamed(game, names)
+    if len(outliers) not in (1, 2) or len(values) < 2:
+        return
+    low, high = values[-2:]
+    new_values = np.arange(high + 1)
+    new_values[low] = min(low, gaps[0])
+    for factor in range(_GREATEST_FACTOR, 0, -1):
+        if (high - low) % factor == 0:
+            new_values[high] = new_values[low] + (high - low) // factor
+            yield _renamed(game, new_values)
 
 
 def fitted(game: Game, limits: Limits) -> Game:
-    """Values above the limit become the greatest unused ones, or when none is left, the limit."""
-    top, used = limits.top_value(*game.matrix.shape), _used([game])
-    if len(used) <= top + 1:
+    """The game with no value above the limit for its board.
+
+    Such values become the greatest unused ones, or when none of those is left, the limit itself.
+    """
+    top = limits.top_value(*game.matrix.shape)
+    used = _used([game])
+    greatest = len(used) - 1
+    if greatest <= top:
         return game
-    over, free = _over_and_free(used, top)
-    names = np.minimum(np.arange(len(used)), top)
-    names[over[: len(free)]] = free[::-1][: len(over)]
-    return _renamed(game, names)
+    too_large, free = _above_and_free(used, top)
+    count = min(len(too_large), len(free))
+    new_values = np.minimum(np.arange(len(used)), top)
+    new_values[too_large[:count]] = np.flip(free)[:count]
+    return _renamed(game, new_values)
 
 
 def count_numbers(games: list[Game]) -> int:
+    """How many numbers their judge text has: t, and for each case l, n, m and the values."""
     return 1 + sum(3 + len(sequence) + matrix.size for sequence, matrix in games)
 
 
@@ -157,20 +184,21 @@ def complexity(games: list[Game]) -> tuple[int, int, int]:
 
     Every step of shrinking lowers this, so shrinking ends.
     """
-    total = sum(int(array.sum(dtype=np.int64)) for game in games for array in game)
-    return count_numbers(games), sum(map(BlankCells().count, games)), total
+    not_blank = sum(BlankCells().count(game) for game in games)
+    sum_of_values = sum(int(array.sum(dtype=np.int64)) for game in games for array in game)
+    return count_numbers(games), not_blank, sum_of_values
 
 
 def _filler(game: Game) -> int:
-    """The value of a blank cell: the least that is not in the sequence."""
-    return min(set(range(1, len(game.sequence) + 2)) - set(game.sequence.tolist()))
+    candidates = set(range(1, len(game.sequence) + 2))  # one more than the sequence can hold
+    return min(candidates - set(game.sequence.tolist()))
 
 
-def _outliers(used: NDArray[np.bool_], filler: int) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+def _outliers_and_gaps(used: NDArray[np.bool_], filler: int) -> tuple[_Values, _Values]:
     """If k values are in use, the filler included: those above k, and the unused ones up to k."""
-    taken = np.append(used, False)
+    taken = np.append(used, False)  # The filler may be one more than the greatest value.
     taken[filler] = True
-    return _over_and_free(taken, int(np.count_nonzero(taken)))
+    return _above_and_free(taken, int(np.count_nonzero(taken)))
 
 
 def _used(games: list[Game]) -> NDArray[np.bool_]:
@@ -181,11 +209,14 @@ def _used(games: list[Game]) -> NDArray[np.bool_]:
     return used
 
 
-def _over_and_free(used: NDArray[np.bool_], top: int) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+def _above_and_free(used: NDArray[np.bool_], top: int) -> tuple[_Values, _Values]:
     """The used values above `top`, and the unused ones from 1 to `top`, both rising."""
-    return np.flatnonzero(used[top + 1 :]) + top + 1, np.flatnonzero(~used[1 : top + 1]) + 1
+    above = np.flatnonzero(used[top + 1 :]) + top + 1
+    free = np.flatnonzero(~used[1 : top + 1]) + 1
+    return above, free
 
 
-def _renamed(game: Game, names: NDArray[np.intp]) -> Game:
-    table = names.astype(np.int32)
+def _renamed(game: Game, new_values: _Values) -> Game:
+    """The game with each value v replaced by new_values[v]."""
+    table = new_values.astype(np.int32)
     return Game(table[game.sequence], table[game.matrix])

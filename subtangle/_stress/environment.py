@@ -17,25 +17,50 @@ _CHANGE_BEHAVIOUR = (
     r"GO(FLAGS|EXPERIMENT|FIPS140|OS|ARCH|386|AMD64|ARM|ARM64)",
     # Java. A class on the user's class path could take the place of one of Java's own.
     r"\w*JAVA\w*_OPTIONS|_JAVA_\w+|CLASSPATH",
-    # Python adds variables with each version, so all are dropped but those that find things.
-    r"PYTHON(?!(PATH|HOME|USERBASE|NOUSERSITE|PLATLIBDIR|PYCACHEPREFIX|EXECUTABLE)$)"
-    r"(?!_?(BIN|DIR|ROOT|VERSION)$)\w+",  # These four are no settings of Python's, but of wrappers.
+    # Python adds variables with each version, so all are dropped but those in _FIND_THINGS.
+    r"PYTHON\w+",
     r"PYPY_(GC|JIT|DISABLE)\w*|PYPYLOG|FORCE_COLOR",
     # Rust.
     r"RUST_(MIN_STACK|BACKTRACE|LIB_BACKTRACE)|RUSTC_BOOTSTRAP",
 )
+_FIND_THINGS = {
+    "PYTHONEXECUTABLE",
+    "PYTHONHOME",
+    "PYTHONNOUSERSITE",
+    "PYTHONPATH",
+    "PYTHONPLATLIBDIR",
+    "PYTHONPYCACHEPREFIX",
+    "PYTHONUSERBASE",
+    # Python does not read these, but a script that starts it may.
+    *(f"PYTHON{end}" for end in ("BIN", "DIR", "ROOT", "VERSION")),
+    *(f"PYTHON_{end}" for end in ("BIN", "DIR", "ROOT", "VERSION")),
+}
 _SEARCH_PATHS = ("PYTHONPATH", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH")
 
 
 def variables_to_unset() -> tuple[str, ...]:
-    return tuple(name for name in os.environ if re.fullmatch("|".join(_CHANGE_BEHAVIOUR), name))
+    pattern = re.compile("|".join(_CHANGE_BEHAVIOUR))
+    return tuple(
+        name for name in os.environ if pattern.fullmatch(name) and name not in _FIND_THINGS
+    )
 
 
 def absolute_search_paths(names: tuple[str, ...] = _SEARCH_PATHS) -> dict[str, str]:
-    """The user's settings that would mean something else in another folder."""
-    paths = {name: os.environ[name].split(os.pathsep) for name in names if os.getenv(name)}
-    return {  # bash reads a leading ~ in PATH as a home folder, so that is left as it is.
-        name: os.pathsep.join(x if name + x[:1] == "PATH~" else os.path.abspath(x) for x in entries)
-        for name, entries in paths.items()
-        if not all(map(os.path.isabs, entries))
-    }
+    """New values for those of these variables that list a relative folder.
+
+    A source runs in another folder, where such an entry would mean something else.
+    """
+    changed = {}
+    for name in names:
+        if not os.environ.get(name):
+            continue
+        entries = os.environ[name].split(os.pathsep)
+        if not all(map(os.path.isabs, entries)):
+            changed[name] = os.pathsep.join(_absolute(entry, name) for entry in entries)
+    return changed
+
+
+def _absolute(entry: str, variable: str) -> str:
+    if variable == "PATH" and entry.startswith("~"):  # bash reads this as a home folder.
+        return entry
+    return os.path.abspath(entry)

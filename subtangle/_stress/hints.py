@@ -12,21 +12,25 @@ from subtangle._limits import LIMITS
 from subtangle._stress.judge import Verdict
 from subtangle._stress.program import JUDGE_STACK, MB, allowed_stack
 from subtangle._stress.result import Ending, Finding
+from subtangle._stress.sanitized import why_it_failed
 from subtangle._stress.solution import Solution
 
 _EASY = LIMITS["easy"]
 _NAME_OF_E1 = r"(?i)(?<![a-z])(e1(?!\d)|easy)"
+# Arrays that are sized for E1 have a margin, but seldom one of more than this factor.
+_JUST_PAST_E1 = 2
 
 
 def hints(solution: Solution, finding: Finding) -> Iterator[str]:
-    trial, lane = finding.smallest.trial, solution.sanitized
+    trial = finding.smallest.trial
     if finding.is_right_alone:
         yield _about_the_other_cases(wrong_case=trial.wrong_cases()[0])
     if finding.build.is_sanitized:
         yield from _about_the_sanitized_build(trial.verdict)
     else:
-        if lane and (seen := lane.finding):
-            yield f"The sanitized build failed earlier, in {seen.round}: {seen.first.trial.cause}."
+        if earlier := solution.sanitized_finding:
+            cause = why_it_failed(earlier.first.trial)
+            yield f"The sanitized build failed earlier, in {earlier.round}: {cause}."
         yield from _about_the_input(finding)
         yield from _about_the_stack(finding)
     if _has_a_huge_request(solution, finding):
@@ -88,10 +92,13 @@ def _about_the_input(finding: Finding) -> Iterator[str]:
 
 
 def _about_the_stack(finding: Finding) -> Iterator[str]:
-    diagnosis, status = finding.best_diagnosis, finding.smallest.trial.outcome.status
-    stack = allowed_stack(JUDGE_STACK) if finding.build.program.stack else JUDGE_STACK
+    if finding.build.program.stack is None:  # The linker gave it the judge's stack.
+        return
+    stack = allowed_stack(JUDGE_STACK)
+    diagnosis = finding.best_diagnosis
+    is_segfault = finding.smallest.trial.outcome.status == -signal.SIGSEGV
     has_other_cause = diagnosis.fault and not diagnosis.stack_overflowed
-    if status == -signal.SIGSEGV and stack < JUDGE_STACK and not has_other_cause:
+    if is_segfault and stack < JUDGE_STACK and not has_other_cause:
         yield (
             f"This system allows a stack of only {stack // MB} MB (see ulimit -Hs), and the judge "
             f"gives {JUDGE_STACK // MB} MB. If the stack ran out, the solution may be right."
@@ -106,20 +113,26 @@ def _has_a_huge_request(solution: Solution, finding: Finding) -> bool:
     trials = [finding.smallest.trial]
     if finding.sanitized:
         trials.append(finding.sanitized)
-    earlier = solution.sanitized.finding if solution.sanitized else None
+    earlier = solution.sanitized_finding
     if earlier and not finding.build.is_sanitized:
         trials.append(earlier.first.trial)
     return any(trial.diagnosis.refused_over_2_gb for trial in trials)
 
 
 def _may_be_for_e1(solution: Solution, finding: Finding) -> bool:
-    """Its name says so, or it begins to fail just past E1's limits, as arrays sized for E1 do."""
+    """Whether the input exceeds E1's limits, and there is a sign that the solution is for E1.
+
+    One sign is its name. The other is that it begins to fail just past those limits, as a solution
+    with arrays for E1 does.
+    """
     games, trial = finding.smallest
     share = _share_of_easy_limits(games)
+    if share <= 1:
+        return False
     if solution.source and re.search(_NAME_OF_E1, solution.source.stem):
-        return share > 1
-    is_sharp = finding.ending == Ending.FIXED_POINT and not trial.verdict.is_over_a_limit
-    return is_sharp and 1 < share <= 2
+        return True
+    begins_here = finding.ending == Ending.MINIMAL and not trial.verdict.is_over_a_limit
+    return begins_here and share <= _JUST_PAST_E1
 
 
 def _share_of_easy_limits(games: list[Game]) -> float:

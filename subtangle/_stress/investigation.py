@@ -6,124 +6,176 @@ from pathlib import Path
 
 from subtangle._game import Game
 from subtangle._stress.edits import count_numbers
-from subtangle._stress.judge import Input, Trial, Verdict, write_input
+from subtangle._stress.judge import InputFile, Trial, Verdict, write_input
 from subtangle._stress.program import Allowance
 from subtangle._stress.request import Request
 from subtangle._stress.result import Comparison, Ending, Failure, Finding
+from subtangle._stress.sanitized import SanitizedSearch
 from subtangle._stress.shrink import Shrinker
 from subtangle._stress.solution import Solution
 
-_SHRINK_SECONDS, _SHRINK_SECONDS_OVER_A_LIMIT, _SLOW_RUNS = 60, 7, 3.5
-_LAST_REPEATS = 8
+_SHRINK_SECONDS = 60
+# A run that is over a limit is slow, and the size of its input is the clue anyway.
+_SHRINK_SECONDS_OVER_A_LIMIT = 7
+_SHRINK_TIME_LIMITS = 3.5  # Under a long time limit, a time-out gets this many times the limit.
+# An input that is only just over a limit might pass next time, so a smaller one needs a margin.
+_TIME_MARGIN = 1.5
+_MEMORY_MARGIN_PERCENT = 105
+_LAST_REPEATS = 8  # runs of the smallest input, which must all fail
 # A solution that calls srand(time(0)) gives the same answers for a whole second. So runs that are
 # to show whether it is flaky are spread over several seconds.
 _LATER_SECONDS = 2
 _LAG_OF_THE_CLOCK = 0.02  # What time(0) reads can be this many seconds behind.
-_RUNS_TO_COMPARE, _SECONDS_BETWEEN_COMPARISONS = 20, 0.15
+_RUNS_TO_COMPARE = 20
+_SECONDS_BETWEEN_COMPARISONS = 0.15
 
 
 class Investigation:
-    """`finding` is always up to date, so whatever stops `run` loses nothing."""
+    """Improves a finding step by step.
+
+    `finding` is always up to date, so whatever stops `run` loses nothing.
+    """
 
     def __init__(
         self, finding: Finding, solution: Solution, request: Request, folder: Path
     ) -> None:
-        self.finding, self._request, self._folder = finding, request, folder
-        self._verdict, self._sanitized = finding.first.trial.verdict, solution.sanitized
+        self.finding = finding
+        self._request = request
+        self._folder = folder
+        self._verdict = finding.first.trial.verdict
         self._milestones = [finding.first]  # Each is at most half as large as the one before.
-        self._last_failed = time.time()
-        self._run: Callable[[Input, Allowance], Trial] = solution.plain.run
-        if self._sanitized and finding.build.is_sanitized:
-            self._run, self._sanitized = self._sanitized.run, None
+        self._last_failed_at = time.time()
 
-    def run(self, tell: Callable[[str], None]) -> None:
+        self._run_failing_build: Callable[[InputFile, Allowance], Trial]
+        if solution.sanitized and finding.build.is_sanitized:
+            self._run_failing_build = solution.sanitized.run
+            self._second_opinion = None
+        else:
+            self._run_failing_build = solution.plain.run
+            self._second_opinion = solution.sanitized
+
+    def run(self, show_progress: Callable[[str], None]) -> None:
         if self.finding.ending == Ending.ANY_INPUT:
             return
         if self.finding.ending == Ending.UNSTARTED:
-            self._shrink(tell)
+            self._shrink(show_progress)
         if self.finding.ending != Ending.FLAKY:
             self._try_the_wrong_case_alone()
-        if self.finding.ending == Ending.FLAKY and self.finding.smallest is not self.finding.first:
-            tell("comparing the inputs that failed")
+        has_shrunk = self.finding.smallest is not self.finding.first
+        if self.finding.ending == Ending.FLAKY and has_shrunk:
+            show_progress("comparing the inputs that failed")
             self._keep_the_most_reliable()
-        if self._sanitized and self._sanitized.wait():
-            is_patient = not self._verdict.is_over_a_limit  # An endless loop needs no more time.
-            given = self._written(self.finding.smallest.games)
-            there = self._sanitized.run(given, self._request.allowance, is_patient)
-            self.finding = self.finding._replace(sanitized=there)
+        if self._second_opinion:
+            self._run_with_sanitizers(self._second_opinion)
 
-    def _shrink(self, tell: Callable[[str], None]) -> None:
-        (games, trial), limit = self.finding.first, self._request.allowance
-        # An input that only just fails might pass next time, so a smaller one needs a margin.
-        with_margin = Allowance(limit.seconds * 1.5, limit.memory * 105 // 100)
-        needed = with_margin if self._verdict.is_over_a_limit and not trial.outcome.idle else limit
+    def _shrink(self, show_progress: Callable[[str], None]) -> None:
+        """Shrink the first failure, and check that it repeats both before and after."""
+        allowance = self._allowance_to_exceed()
 
         def attempt(games: list[Game]) -> list[int] | None:
-            trial = self._run(self._written(games), needed)
+            trial = self._run_failing_build(self._written(games), allowance)
             if not trial.verdict.is_like(self._verdict):
                 return None
-            self._last_failed = time.time()
-            self.finding = self.finding._replace(smallest=Failure(games, trial))
-            if 2 * count_numbers(games) <= count_numbers(self._milestones[-1].games):
-                self._milestones.append(self.finding.smallest)
-            tell(f"shrinking: {count_numbers(games):,} numbers")
+            self._record(Failure(games, trial))
+            show_progress(f"shrinking: {count_numbers(games):,} numbers")
             return trial.wrong_cases()
 
         self._end_as(Ending.UNFINISHED)
-        if self.finding.has_repeated or self._repeats(1):
-            shrinker = Shrinker(games, trial.wrong_cases(), attempt, self._request.limits)
-            is_finished = shrinker.shrink(self._seconds_to_spend())
-            self._end_as(Ending.FIXED_POINT if is_finished else Ending.OUT_OF_TIME)
-            _wait_for_the_second_after(self._last_failed)
-            if self._repeats(1 if self._verdict.is_over_a_limit else _LAST_REPEATS):
-                return
-        self._end_as(Ending.FLAKY)
+        if not self.finding.has_repeated and not self._fails_again(times=1):
+            self._end_as(Ending.FLAKY)
+            return
+
+        games, trial = self.finding.first
+        shrinker = Shrinker(games, trial.wrong_cases(), attempt, self._request.limits)
+        is_finished = shrinker.shrink(self._seconds_to_spend())
+        self._end_as(Ending.MINIMAL if is_finished else Ending.OUT_OF_TIME)
+
+        _wait_for_the_second_after(self._last_failed_at)
+        repeats = 1 if self._verdict.is_over_a_limit else _LAST_REPEATS
+        if not self._fails_again(repeats):
+            self._end_as(Ending.FLAKY)
+
+    def _allowance_to_exceed(self) -> Allowance:
+        """The limits under which a smaller input has to fail."""
+        seconds, memory = self._request.allowance
+        if self._verdict.is_over_a_limit and not self.finding.first.trial.outcome.idle:
+            return Allowance(seconds * _TIME_MARGIN, memory * _MEMORY_MARGIN_PERCENT // 100)
+        return self._request.allowance
+
+    def _record(self, smaller: Failure) -> None:
+        self._last_failed_at = time.time()
+        self.finding = self.finding._replace(smallest=smaller)
+        if 2 * count_numbers(smaller.games) <= count_numbers(self._milestones[-1].games):
+            self._milestones.append(smaller)
 
     def _seconds_to_spend(self) -> float:
-        """A run that is over a limit is slow, and the size of its input is the clue anyway."""
         if self._verdict == Verdict.TIME_OUT:
-            return max(_SHRINK_SECONDS_OVER_A_LIMIT, _SLOW_RUNS * self._request.allowance.seconds)
-        return _SHRINK_SECONDS_OVER_A_LIMIT if self._verdict.is_over_a_limit else _SHRINK_SECONDS
+            a_few_runs = _SHRINK_TIME_LIMITS * self._request.allowance.seconds
+            return max(_SHRINK_SECONDS_OVER_A_LIMIT, a_few_runs)
+        if self._verdict == Verdict.TOO_MUCH_MEMORY:
+            return _SHRINK_SECONDS_OVER_A_LIMIT
+        return _SHRINK_SECONDS
 
     def _try_the_wrong_case_alone(self) -> None:
+        """If several cases remain, see whether the first wrong one is right without the others."""
         games, trial = self.finding.smallest
-        if len(games) == 1 or not (wrong := trial.wrong_cases()):
+        wrong_cases = trial.wrong_cases()
+        if len(games) == 1 or not wrong_cases:
             return
-        alone, limit = self._written([games[wrong[0]]], "alone"), self._request.allowance
+        alone = self._written([games[wrong_cases[0]]], "alone")
         for _ in range(_LATER_SECONDS):
-            if self._run(alone, limit).verdict != Verdict.PASSED:
+            if self._run_failing_build(alone, self._request.allowance).verdict != Verdict.PASSED:
                 return
+            # It may have passed by luck, so the whole input must still fail.
             _wait_for_the_second_after(time.time())
-            if not self._repeats(1):
+            if not self._fails_again(times=1):
                 self._end_as(Ending.FLAKY)
                 return
         self.finding = self.finding._replace(is_right_alone=True)
 
     def _keep_the_most_reliable(self) -> None:
-        """Shrinking takes any failure, so it can end on an input that fails only by rare chance."""
-        smallest, deadline = self.finding.smallest, time.monotonic() + self._seconds_to_spend()
-        failures = [smallest, *(each for each in self._milestones[::-1] if each is not smallest)]
-        inputs = [self._written(each.games, f"rival-{at}") for at, each in enumerate(failures)]
-        counts = [0] * len(failures)
+        """Run the smallest input and the milestones many times, and keep the one that fails most.
+
+        Shrinking takes any failure, so it can end on an input that fails only by rare chance.
+        """
+        deadline = time.monotonic() + self._seconds_to_spend()
+        smallest = self.finding.smallest
+        larger = [failure for failure in reversed(self._milestones) if failure is not smallest]
+        rivals = [smallest, *larger]
+        files = [self._written(rival.games, f"rival-{index}") for index, rival in enumerate(rivals)]
+        times_failed = [0] * len(rivals)
         for runs in range(1, _RUNS_TO_COMPARE + 1):
-            counts = [
-                count + self._fails(given) for count, given in zip(counts, inputs, strict=True)
-            ]
-            best = counts.index(max(counts))  # Of equals it is the first, and so the smallest.
-            comparison = Comparison(len(failures), runs, counts[best])
-            self.finding = self.finding._replace(smallest=failures[best], comparison=comparison)
+            for index, file in enumerate(files):
+                if self._fails(file):
+                    times_failed[index] += 1
+            # Of equals this takes the first, which is the smallest.
+            best = times_failed.index(max(times_failed))
+            comparison = Comparison(inputs=len(rivals), runs=runs, failures=times_failed[best])
+            self.finding = self.finding._replace(smallest=rivals[best], comparison=comparison)
             if time.monotonic() > deadline:
                 return
             time.sleep(_SECONDS_BETWEEN_COMPARISONS)
 
-    def _repeats(self, times: int) -> bool:
-        given = self._written(self.finding.smallest.games)
-        return all(self._fails(given) for _ in range(times))
+    def _run_with_sanitizers(self, sanitized: SanitizedSearch) -> None:
+        """Give the smallest input to the sanitized build, which may find the cause."""
+        sanitized.wait()
+        if not sanitized.was_built:
+            return
+        is_patient = not self._verdict.is_over_a_limit  # An endless loop needs no more time.
+        input_file = self._written(self.finding.smallest.games)
+        trial = sanitized.run(input_file, self._request.allowance, is_patient)
+        self.finding = self.finding._replace(sanitized=trial)
 
-    def _fails(self, given: Input) -> bool:
-        return self._run(given, self._request.allowance).verdict.is_like(self._verdict)
+    def _fails_again(self, times: int) -> bool:
+        """Whether the smallest input fails in each of so many more runs."""
+        input_file = self._written(self.finding.smallest.games)
+        return all(self._fails(input_file) for _ in range(times))
 
-    def _written(self, games: list[Game], name: str = "candidate") -> Input:
+    def _fails(self, input_file: InputFile) -> bool:
+        trial = self._run_failing_build(input_file, self._request.allowance)
+        return trial.verdict.is_like(self._verdict)
+
+    def _written(self, games: list[Game], name: str = "candidate") -> InputFile:
         return write_input(games, self._folder / f"{name}.in")
 
     def _end_as(self, ending: Ending) -> None:
@@ -131,4 +183,6 @@ class Investigation:
 
 
 def _wait_for_the_second_after(moment: float) -> None:
-    time.sleep(max(0, int(moment) + 1 + _LAG_OF_THE_CLOCK - time.time()))
+    """Sleep until a solution's time(0) is sure to read more than it did at `moment`."""
+    next_second = int(moment) + 1
+    time.sleep(max(0, next_second + _LAG_OF_THE_CLOCK - time.time()))

@@ -13,11 +13,10 @@ from subtangle._solver.solve import solve
 from subtangle._stress.building import Build
 from subtangle._stress.diagnosis import Diagnosis, Symptoms
 from subtangle._stress.languages import language_of
-from subtangle._stress.program import MOST_OUTPUT, Allowance, Outcome
+from subtangle._stress.program import MOST_OUTPUT, Allowance, Outcome, Program
 from subtangle._stress.sanitizer_log import Log, take_log, with_log
 from subtangle._stress.supervisor_client import Supervisor
 from subtangle._text.games import write_games
-from subtangle._wording import megabytes
 
 
 class Verdict(StrEnum):
@@ -37,11 +36,16 @@ class Verdict(StrEnum):
         return self in (Verdict.TIME_OUT, Verdict.TOO_MUCH_MEMORY)
 
     def is_like(self, other: "Verdict") -> bool:
-        """A runaway that is over both limits meets one or the other first, by chance."""
+        """Whether two verdicts count as the same failure.
+
+        A time-out and too much memory do, since a program that runs away may meet either first.
+        """
         return self == other or (self.is_over_a_limit and other.is_over_a_limit)
 
 
-class Input(NamedTuple):
+class InputFile(NamedTuple):
+    """An input on disk, and the right answer to each of its cases."""
+
     path: Path
     expected: list[bytes]
 
@@ -51,6 +55,8 @@ class Input(NamedTuple):
 
 
 class Trial(NamedTuple):
+    """One run of a build on one input, with its verdict."""
+
     verdict: Verdict
     expected: list[bytes]
     outcome: Outcome
@@ -63,67 +69,78 @@ class Trial(NamedTuple):
         wrong_output = (Verdict.WRONG_ANSWER, Verdict.WRONG_LETTER_CASE, Verdict.WRONG_COUNT)
         return self.verdict in wrong_output and letters >= len(self.expected)
 
-    @property
-    def cause(self) -> str:
-        """Why the sanitized build failed, for a report that is mainly about the plain one."""
-        if self.verdict == Verdict.TOO_MUCH_MEMORY and not self.diagnosis.fault:
-            return f"too much memory ({megabytes(self.outcome.peak)} of static arrays and requests)"
-        return str(self.diagnosis.fault or self.verdict.lower())
-
     def wrong_cases(self) -> list[int]:
-        """Their indices, where the verdict lets one tell."""
+        """The indices of the cases with a wrong answer. Any other verdict has none."""
         if self.verdict != Verdict.WRONG_ANSWER:
             return []
         pairs = zip(self.expected, self.outcome.output.upper().split(), strict=True)
-        return [at for at, (expected, actual) in enumerate(pairs) if expected != actual]
+        return [case for case, (expected, actual) in enumerate(pairs) if expected != actual]
 
 
-def write_input(games: list[Game], path: Path) -> Input:
+def write_input(games: list[Game], path: Path) -> InputFile:
     with open(path, "wb") as file:
         write_games(games, file)
-    return Input(path, [solve(*game).encode() for game in games])
+    return InputFile(path, [solve(*game).encode() for game in games])
 
 
 class Judge:
-    """Runs one build. `source` lets a sanitizer's report be traced to the user's own line."""
+    """Runs one build and judges it. With `source`, a sanitizer's report is traced to its line."""
 
     def __init__(
         self, supervisor: Supervisor, build: Build, symptoms: Symptoms, source: Path | None = None
     ) -> None:
-        self.build, self._supervisor = build, supervisor
-        self._symptoms, self._source = symptoms, source
-        name, *arguments = build.program.command
-        files = list(filter(language_of, arguments))
-        if build.program.folder is None:
-            files.append(shutil.which(name) or name)
-        self._written = {file: _last_written(file) for file in files if os.path.isfile(file)}
+        self.build = build
+        self._supervisor = supervisor
+        self._symptoms = symptoms
+        self._source = source
+        self._modified_at = {file: _modified_at(file) for file in _files_to_watch(build.program)}
 
-    def run(self, given: Input, allowance: Allowance) -> Trial:
-        program = with_log(self.build.program) if self.build.is_sanitized else self.build.program
-        outcome = self._supervisor.run(program, given.path, allowance)
-        log = take_log(program) if self.build.is_sanitized else Log()
-        diagnosis = Diagnosis(outcome.errors, self._symptoms, self._source, log.report)
+    def run(self, input_file: InputFile, allowance: Allowance) -> Trial:
+        outcome, log = self._run_program(input_file.path, allowance)
+        self._refuse_a_changed_solution()
+        diagnosis = Diagnosis(outcome.stderr, self._symptoms, self._source, log.report)
         outcome = outcome._replace(allocated=log.allocated)
-        if outcome.status and (request := diagnosis.refused_request):  # It counts as if granted.
+        # The judge would count a request that ended the run, just as if it had been granted.
+        if outcome.status and (request := diagnosis.refused_request):
             allocated = max(log.allocated or 0, request)
             outcome = outcome._replace(peak=max(outcome.peak, request), allocated=allocated)
-        for file, written in self._written.items():
-            if _last_written(file) != written:  # The verdict would be about another program.
-                raise OSError(f"{file} changed while it was being tested")
-        if len(outcome.output) <= MOST_OUTPUT:  # The judge's checker, testlib, skips this mark too.
+        # The judge's checker, testlib, skips a byte-order mark. A flood must keep its length.
+        if len(outcome.output) <= MOST_OUTPUT:
             outcome = outcome._replace(output=outcome.output.removeprefix(codecs.BOM_UTF8))
-        verdict = _verdict(given.expected, outcome, diagnosis, allowance)
-        return Trial(verdict, given.expected, outcome, diagnosis)
+        verdict = _verdict(input_file.expected, outcome, diagnosis, allowance)
+        return Trial(verdict, input_file.expected, outcome, diagnosis)
+
+    def _run_program(self, input_path: Path, allowance: Allowance) -> tuple[Outcome, Log]:
+        if not self.build.is_sanitized:
+            return self._supervisor.run(self.build.program, input_path, allowance), Log()
+        program = with_log(self.build.program)
+        outcome = self._supervisor.run(program, input_path, allowance)
+        return outcome, take_log(program)
+
+    def _refuse_a_changed_solution(self) -> None:
+        """Raise if the user has saved a new version, as the verdict would be about that one."""
+        for file, modified_at in self._modified_at.items():
+            if _modified_at(file) != modified_at:
+                raise OSError(f"{file} changed while it was being tested")
 
 
-def _last_written(file: str) -> int | None:
+def _files_to_watch(program: Program) -> list[str]:
+    """The user's files that each run reads anew: sources in the command, or a command's program."""
+    name, *arguments = program.command
+    files = [argument for argument in arguments if language_of(argument)]
+    if program.folder is None:
+        files.append(shutil.which(name) or name)
+    return [file for file in files if os.path.isfile(file)]
+
+
+def _modified_at(file: str) -> int | None:
     return os.stat(file).st_mtime_ns if os.path.exists(file) else None
 
 
 def _verdict(
     expected: list[bytes], outcome: Outcome, diagnosis: Diagnosis, allowance: Allowance
 ) -> Verdict:
-    """A cause comes before its effects: a program that eats memory is often slow too.
+    """The first verdict that applies. Causes come first: what eats memory is often slow too.
 
     Standard error only explains a failure. It never makes one, since the judge does not read it.
     """
@@ -131,8 +148,10 @@ def _verdict(
     went_wrong = outcome.status != 0 or actual != expected
     if len(outcome.output) > MOST_OUTPUT:
         return Verdict.TOO_MUCH_OUTPUT
-    if (went_wrong or diagnosis.is_logged) and (fault := diagnosis.fault) and fault.is_undefined:
-        return Verdict.UNDEFINED_BEHAVIOUR
+    if went_wrong or diagnosis.log_has_a_report:
+        fault = diagnosis.fault
+        if fault and fault.is_undefined:
+            return Verdict.UNDEFINED_BEHAVIOUR
     if outcome.peak > allowance.memory or (went_wrong and diagnosis.memory_ran_out):
         return Verdict.TOO_MUCH_MEMORY
     if outcome.status is None or outcome.seconds > allowance.seconds:

@@ -11,7 +11,7 @@ from subtangle._testdata.plan import Batch, fixed_batches, seeded_batches
 
 class Request(NamedTuple):
     command: list[str]  # a source file alone, or a program and its arguments
-    given: list[Batch]  # the user's own inputs
+    user_batches: list[Batch]  # the inputs from --input
     limits: Limits
     seed: int
     max_size: int | None
@@ -20,13 +20,25 @@ class Request(NamedTuple):
     sanitize: bool
 
     def batches(self) -> Iterator[tuple[int, Batch]]:
-        """Each with its round's number. Rounds past the plan's end repeat it with new games."""
-        limits, size = self.limits, self.max_size
-        plan = seeded_batches(limits, self.seed, size, more_mixes=True)
-        batches = chain(self.given, fixed_batches(limits, size), plan)
-        if self.rounds and limits.side_within(size) > 1:  # Size 1 has no new games.
-            laps = (
-                seeded_batches(limits, (self.seed, lap), size, more_mixes=True) for lap in count()
-            )
-            batches = chain(batches, chain.from_iterable(laps))
-        return zip(range(1, self.rounds + 1) if self.rounds else count(1), batches, strict=False)
+        """The input of each round, with the round's number from 1."""
+        batches = chain(
+            self.user_batches,
+            fixed_batches(self.limits, self.max_size),
+            self._seeded_batches(self.seed),
+        )
+        if not self.rounds:
+            return enumerate(batches, 1)
+        return zip(range(1, self.rounds + 1), chain(batches, self._extra_batches()), strict=False)
+
+    def count_rounds(self) -> int:
+        return self.rounds or sum(1 for _ in self.batches())
+
+    def _extra_batches(self) -> Iterator[Batch]:
+        """For rounds past the end of the plan: the plan over and over, each time with new games."""
+        if self.limits.side_within(self.max_size) == 1:  # There is only one game of that size.
+            return
+        for lap in count():
+            yield from self._seeded_batches((self.seed, lap))
+
+    def _seeded_batches(self, seed: object) -> Iterator[Batch]:
+        return seeded_batches(self.limits, seed, self.max_size, more_mixes=True)

@@ -6,13 +6,15 @@ from typing import NamedTuple
 from subtangle._game import Game
 from subtangle._stress.building import Build
 from subtangle._stress.diagnosis import Diagnosis
-from subtangle._stress.judge import Input, Trial
+from subtangle._stress.judge import InputFile, Trial
 from subtangle._stress.program import Outcome
 from subtangle._stress.request import Request
 from subtangle._text.games import read_games
 
 
 class Round(NamedTuple):
+    """One input of the search. Rounds count from 1."""
+
     number: int
     name: str
 
@@ -21,63 +23,83 @@ class Round(NamedTuple):
 
 
 class Ending(StrEnum):
-    """How far shrinking came. A report says in place of {stopped} what cut it short."""
+    """How far shrinking came, in the report's words. {stopped} becomes what cut it short."""
 
     UNSTARTED = "the search {stopped} before shrinking began"
     UNFINISHED = "shrinking {stopped}"
-    FIXED_POINT = "no smaller input was found"
+    MINIMAL = "no smaller input was found"
     OUT_OF_TIME = "shrinking used up its time"
     FLAKY = "the failure is flaky: an input that had failed did not fail in the same way again"
     ANY_INPUT = "any input fails, since the judge counts static arrays in full, touched or not"
 
 
 class Failure(NamedTuple):
+    """An input, and a run that failed on it."""
+
     games: list[Game]
     trial: Trial
 
 
 class Comparison(NamedTuple):
-    """Of several inputs that had failed, how the one that fails most often did in further runs."""
+    """Several inputs of a flaky failure were run again, to find the one that fails most often."""
 
     inputs: int
-    runs: int
-    failures: int
+    runs: int  # of each input
+    failures: int  # of the one that was kept
 
 
 class Finding(NamedTuple):
+    """The first failure of a search, and all that has been learnt about it since."""
+
     round: Round
     build: Build
     first: Failure
     smallest: Failure
     ending: Ending = Ending.UNSTARTED
-    has_repeated: bool = False
+    has_repeated: bool = False  # whether the search has already seen it fail twice
     is_right_alone: bool = False  # whether the first wrong case passes as an input of its own
     sanitized: Trial | None = None  # the sanitized build on the plain build's smallest failure
     comparison: Comparison | None = None  # If there was one, `smallest` is its winner.
 
     @property
     def best_diagnosis(self) -> Diagnosis:
-        return (self.sanitized or self.smallest.trial).diagnosis
+        """That of the sanitized build if it was run on the smallest input, as it says more."""
+        trial = self.sanitized or self.smallest.trial
+        return trial.diagnosis
 
 
-def first_finding(now: Round, build: Build, given: Input, trial: Trial) -> Finding:
-    failure = Failure(list(read_games(given.path)), trial)
-    return Finding(now, build, failure, failure)
+def first_finding(this_round: Round, build: Build, input_file: InputFile, trial: Trial) -> Finding:
+    failure = Failure(list(read_games(input_file.path)), trial)
+    return Finding(this_round, build, first=failure, smallest=failure)
+
+
+class Peak(NamedTuple):
+    """The memory of one round. Peaks compare by size, and of two equal ones the later is more."""
+
+    size: int = 0  # in bytes
+    round: Round = Round(0, "")
+
+
+class SlowestRun(NamedTuple):
+    outcome: Outcome
+    round: Round
 
 
 class Allocations(NamedTuple):
-    """Static data and the heap together, touched or not."""
+    """What the sanitized build counted: static data and the heap together, touched or not."""
 
     rounds_counted: int = 0
-    highest_peak: tuple[int, Round] = (0, Round(0, ""))
+    highest_peak: Peak = Peak()
 
 
 class Result(NamedTuple):
+    """A whole stress test: the figures of the rounds that passed, and a finding if one failed."""
+
     request: Request
     static_size: int = 0
     rounds_passed: int = 0
-    slowest: tuple[Outcome, Round] | None = None
-    highest_peak: tuple[int, Round] = (0, Round(0, ""))  # of resident memory
+    slowest: SlowestRun | None = None
+    highest_peak: Peak = Peak()  # of the plain build
     allocations: Allocations = Allocations()
     excused: tuple[Round, ...] = ()  # rounds that passed in one run, and timed out in the other
     finding: Finding | None = None

@@ -5,78 +5,103 @@ It looks for undefined behaviour, and its allocator counts the memory that is ne
 
 from collections import deque
 from concurrent.futures import Executor, Future
+from typing import NamedTuple
 
 from subtangle._stress.building import CompileError
-from subtangle._stress.judge import Input, Judge, Trial, Verdict
+from subtangle._stress.judge import InputFile, Judge, Trial, Verdict
 from subtangle._stress.program import MB, Allowance
-from subtangle._stress.result import Allocations, Finding, Round, first_finding
+from subtangle._stress.result import Allocations, Finding, Peak, Round, first_finding
+from subtangle._wording import megabytes
 
 _MOST_BYTES_BEHIND = 64 * MB  # of inputs that wait on disk
 # The contest's limits do not apply to this build. These only keep a runaway from taking the
 # machine. It may hang before it starts, so on a tiny input it gets less time.
-_SLOWDOWN, _SLOWDOWN_IF_TINY, _TINY_BYTES = 30, 3, 1000
 _EXTRA_MEMORY = 4096 * MB
+_SLOWDOWN = 30
+_SLOWDOWN_IF_TINY = 3
+_TINY_BYTES = 1000
+_LEAST_TIME_LIMIT = 2  # in seconds. A lower --timeout is not applied to this build.
 _UNCHECKED = "so undefined behaviour was not looked for"
 
 
-class SanitizedLane:
-    """One thread does the rounds in order, so the finding never depends on which build is ahead.
+class _Task(NamedTuple):
+    future: Future[None]
+    input_size: int  # in bytes
 
-    `built` is that thread's first task. `static_size` and `limit` are the plain build's.
+
+class SanitizedSearch:
+    """Runs the sanitized build on each input that the plain build has passed.
+
+    One thread does the rounds in order, so the finding never depends on which build is ahead.
+    `built` is that thread's first task. `static_size` and `allowance` are the plain build's.
     """
 
     def __init__(
-        self, built: Future[Judge], thread: Executor, static_size: int, limit: Allowance
+        self, built: Future[Judge], thread: Executor, static_size: int, allowance: Allowance
     ) -> None:
         self.finding: Finding | None = None
         self.allocations = Allocations()
-        self._thread, self._static_size, self._limit = thread, static_size, limit
+        self._thread = thread
+        self._static_size = static_size
+        self._allowance = allowance
         self._rounds_passed = 0
         self._judge: Judge | None = None
         self._why_given_up: str | None = None
-        self._behind: deque[tuple[Future[None], int]] = deque()  # tasks, with their inputs' sizes
-        self._behind.append((thread.submit(self._take_build, built), 0))
+        self._pending = deque([_Task(thread.submit(self._take_build, built), input_size=0)])
 
-    def follow(self, now: Round, given: Input) -> None:
-        """Take over an input that the plain build has passed, and delete it afterwards."""
-        size = given.path.stat().st_size
-        self._behind.append((self._thread.submit(self._try, now, given), size))
-        while sum(size for _, size in self._behind) > _MOST_BYTES_BEHIND:
-            self._behind.popleft()[0].result()
-
-    def wait(self) -> bool:
-        """Wait until it has caught up, and say whether it was built. Only then call `run`."""
-        while self._behind:
-            self._behind.popleft()[0].result()
+    @property
+    def was_built(self) -> bool:
+        """Whether there is a build for `run`. It is known only after `wait`."""
         return self._judge is not None
 
-    def over_the_limit(self, now: Round, given: Input, plain: Trial) -> Finding | None:
-        """Whether a solution that has just failed had by then asked for too much memory.
+    def follow(self, this_round: Round, input_file: InputFile) -> None:
+        """Take over an input that the plain build has passed, and delete it afterwards."""
+        size = input_file.path.stat().st_size
+        future = self._thread.submit(self._try_and_delete, this_round, input_file)
+        self._pending.append(_Task(future, size))
+        while sum(task.input_size for task in self._pending) > _MOST_BYTES_BEHIND:
+            self._wait_for_the_oldest_task()
 
-        That comes first, because the plain build's failure may only show that this machine refused.
-        No refusal explains a plain build that used too much memory itself, or answered every case.
+    def wait(self) -> None:
+        """Wait until it has caught up with the plain build."""
+        while self._pending:
+            self._wait_for_the_oldest_task()
+
+    def too_much_memory_behind(
+        self, plain: Trial, this_round: Round, input_file: InputFile
+    ) -> Finding | None:
+        """After the plain build has failed: a finding of too much memory that explains it, if any.
+
+        The plain build may have crashed only because this machine refused it memory. If it asked
+        for more than the limit, in this round or an earlier one, that is the failure to report.
         """
-        if plain.outcome.peak > self._limit.memory or plain.has_answered_wrongly or not self.wait():
+        used_too_much_itself = plain.outcome.peak > self._allowance.memory
+        if used_too_much_itself or plain.has_answered_wrongly:  # No refusal explains these.
+            return None
+        self.wait()
+        if self._judge is None:
             return None
         if self.finding and self.finding.first.trial.verdict == Verdict.TOO_MUCH_MEMORY:
             return self.finding
-        if plain.verdict == Verdict.TIME_OUT:  # This build would not get as far.
+        if plain.verdict == Verdict.TIME_OUT:  # This slower build would not get as far.
             return None
-        assert self._judge is not None
-        trial = self.run(given, self._limit)
-        is_over = trial.verdict == Verdict.TOO_MUCH_MEMORY
-        return first_finding(now, self._judge.build, given, trial) if is_over else None
+        trial = self.run(input_file, self._allowance)
+        if trial.verdict != Verdict.TOO_MUCH_MEMORY:
+            return None
+        return first_finding(this_round, self._judge.build, input_file, trial)
 
-    def run(self, given: Input, limit: Allowance, is_patient: bool = True) -> Trial:
-        """`limit` is the plain build's. Only a patient run gets more time than that."""
+    def run(self, input_file: InputFile, allowance: Allowance, is_patient: bool = True) -> Trial:
+        """Run it once, and judge it by the plain build's `allowance`.
+
+        It gets more memory than that, and if `is_patient`, more time too.
+        """
         assert self._judge is not None
-        slowdown = _SLOWDOWN_IF_TINY if given.path.stat().st_size < _TINY_BYTES else _SLOWDOWN
-        seconds = max(limit.seconds, 2) * slowdown if is_patient else limit.seconds
-        trial = self._judge.run(given, Allowance(seconds, limit.memory + _EXTRA_MEMORY))
+        seconds = _patient_seconds(input_file, allowance) if is_patient else allowance.seconds
+        trial = self._judge.run(input_file, Allowance(seconds, allowance.memory + _EXTRA_MEMORY))
         # Most of this build's resident memory is the sanitizers', so this figure takes its place.
         peak = self._static_size + (trial.outcome.allocated or 0)
         trial = trial._replace(outcome=trial.outcome._replace(peak=peak))
-        if peak > limit.memory and trial.verdict != Verdict.UNDEFINED_BEHAVIOUR:
+        if peak > allowance.memory and trial.verdict != Verdict.UNDEFINED_BEHAVIOUR:
             return trial._replace(verdict=Verdict.TOO_MUCH_MEMORY)
         # None of these is the solution's fault. Some systems cannot start a sanitized program,
         # and it needs more time, memory and stack than the plain build.
@@ -86,11 +111,17 @@ class SanitizedLane:
             return trial._replace(verdict=Verdict.NOT_JUDGED)
         return trial
 
-    def summary(self, rounds: int) -> str:
-        """For when neither build has failed, and the plain one has passed so many rounds."""
-        if self._why_given_up or self._rounds_passed == rounds:
-            return self._why_given_up or "The sanitizers found no undefined behaviour."
+    def summary(self, plain_rounds_passed: int) -> str:
+        """A sentence on how far this build came, for a report in which neither build failed."""
+        if self._why_given_up:
+            return self._why_given_up
+        if self._rounds_passed == plain_rounds_passed:
+            return "The sanitizers found no undefined behaviour."
         return f"The sanitized build had passed {self._rounds_passed:,} of these rounds."
+
+    def _wait_for_the_oldest_task(self) -> None:
+        task = self._pending.popleft()
+        task.future.result()  # This also raises any error that the task met.
 
     def _take_build(self, built: Future[Judge]) -> None:
         try:
@@ -98,18 +129,37 @@ class SanitizedLane:
         except CompileError:
             self._why_given_up = f"The compiler cannot build it with sanitizers, {_UNCHECKED}."
 
-    def _try(self, now: Round, given: Input) -> None:
-        if self._judge and not (self.finding or self._why_given_up):
-            trial = self.run(given, self._limit)
+    def _try_and_delete(self, this_round: Round, input_file: InputFile) -> None:
+        if self._judge and not self.finding and not self._why_given_up:
+            trial = self.run(input_file, self._allowance)
             if trial.verdict == Verdict.NOT_JUDGED:
                 self._why_given_up = (
-                    f"The sanitized build could not run {now}, {_UNCHECKED} further."
+                    f"The sanitized build could not run {this_round}, {_UNCHECKED} further."
                 )
             elif trial.verdict == Verdict.PASSED:
-                self._rounds_passed += 1
-                if trial.outcome.allocated is not None:
-                    highest = max(self.allocations.highest_peak, (trial.outcome.peak, now))
-                    self.allocations = Allocations(self.allocations.rounds_counted + 1, highest)
+                self._record_a_pass(this_round, trial)
             else:
-                self.finding = first_finding(now, self._judge.build, given, trial)
-        given.delete()
+                self.finding = first_finding(this_round, self._judge.build, input_file, trial)
+        input_file.delete()
+
+    def _record_a_pass(self, this_round: Round, trial: Trial) -> None:
+        self._rounds_passed += 1
+        if trial.outcome.allocated is not None:
+            highest = max(self.allocations.highest_peak, Peak(trial.outcome.peak, this_round))
+            self.allocations = Allocations(self.allocations.rounds_counted + 1, highest)
+
+
+def why_it_failed(sanitized: Trial) -> str:
+    """A few words on a run of the sanitized build, for a report that is about the plain one."""
+    if fault := sanitized.diagnosis.fault:
+        return str(fault)
+    if sanitized.verdict == Verdict.TOO_MUCH_MEMORY:
+        figure = megabytes(sanitized.outcome.peak)
+        return f"too much memory ({figure} of static arrays and requests)"
+    return sanitized.verdict.lower()
+
+
+def _patient_seconds(input_file: InputFile, allowance: Allowance) -> float:
+    is_tiny = input_file.path.stat().st_size < _TINY_BYTES
+    slowdown = _SLOWDOWN_IF_TINY if is_tiny else _SLOWDOWN
+    return max(allowance.seconds, _LEAST_TIME_LIMIT) * slowdown

@@ -1,4 +1,7 @@
-"""The sanitizers' own channel: files that no redirection or flood of standard error can touch."""
+"""The files that the sanitizers write their reports to.
+
+Standard error would not do, because a solution may redirect it or flood it.
+"""
 
 import re
 from pathlib import Path
@@ -20,9 +23,12 @@ class Log(NamedTuple):
 
 
 def with_log(program: Program) -> Program:
-    path = f":log_path={_NAME}"  # A full path might hold characters that an option cannot.
-    options = {name: program.environment[name] + path for name in ("ASAN_OPTIONS", "UBSAN_OPTIONS")}
-    return program._replace(environment=program.environment | options)
+    """The same program, with its sanitizers told to write a log in its folder."""
+    environment = dict(program.environment)
+    for name in ("ASAN_OPTIONS", "UBSAN_OPTIONS"):
+        # The path is relative, because a full one might hold characters that an option cannot.
+        environment[name] += f":log_path={_NAME}"
+    return program._replace(environment=environment)
 
 
 def take_log(program: Program) -> Log:
@@ -33,4 +39,5 @@ def take_log(program: Program) -> Log:
         text += path.read_bytes()
         path.unlink()
     peak = max(map(int, _ALLOCATED.findall(text)), default=None)
-    return Log(_OWN_CALLERS.sub(b"", _ALLOCATED.sub(b"", text)), peak)
+    report = _ALLOCATED.sub(b"", text)
+    return Log(_OWN_CALLERS.sub(b"", report), peak)

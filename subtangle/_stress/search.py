@@ -5,82 +5,122 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 
 from subtangle._stress.diagnosis import Diagnosis, Symptoms
-from subtangle._stress.judge import Input, Trial, Verdict, write_input
+from subtangle._stress.harness import Harness
+from subtangle._stress.judge import InputFile, Trial, Verdict, write_input
 from subtangle._stress.program import Outcome
 from subtangle._stress.request import Request
-from subtangle._stress.result import Ending, Finding, Result, Round, first_finding
+from subtangle._stress.result import Ending, Finding, Peak, Result, Round, SlowestRun, first_finding
 from subtangle._stress.solution import Solution
-from subtangle._stress.timing import run_that_counts
-from subtangle._stress.workspace import Workspace
+from subtangle._stress.timing import needs_a_second_run, run_that_counts
 from subtangle._testdata.plan import Batch
 
 _MOST_INPUTS_AHEAD = 3
 
 
 class Search:
-    """`result` is always up to date, so whatever stops `run` loses nothing."""
+    """Runs the rounds, and hands each input that passes on to the sanitized build.
 
-    def __init__(self, request: Request, solution: Solution, workspace: Workspace) -> None:
-        self._request, self._workspace = request, workspace
-        self._plain, self._sanitized = solution.plain, solution.sanitized
+    `result` is always up to date, so whatever stops `run` loses nothing.
+    """
+
+    def __init__(self, request: Request, solution: Solution, harness: Harness) -> None:
+        self._request = request
+        self._solution = solution
+        self._harness = harness
         self.result = Result(request, solution.plain.build.static_size)
 
     @property
     def finding(self) -> Finding | None:
-        """What the judge would see comes before what only the sanitizers object to."""
-        return self.result.finding or (self._sanitized.finding if self._sanitized else None)
+        """The plain build's finding, which the judge would see too, or else the sanitized one's."""
+        return self.result.finding or self._solution.sanitized_finding
 
-    def run(self, tell: Callable[[int, str], None]) -> None:
-        for now, given in self._inputs_made_ahead():
-            tell(self.result.rounds_passed, now.name)
-            if finding := self._try(now, given):
-                self.result = self.result._replace(finding=finding)
-                if self._sanitized:
-                    sooner = self._sanitized.over_the_limit(now, given, finding.first.trial)
-                    self.result = self.result._replace(finding=sooner or finding)
+    def run(self, show_progress: Callable[[int, str], None]) -> None:
+        sanitized = self._solution.sanitized
+        for this_round, input_file in self._inputs_made_ahead():
+            show_progress(self.result.rounds_passed, this_round.name)
+            finding = self._run_round(this_round, input_file)
+            if finding:
+                self._record_a_failure(finding, input_file)
                 return
-            if self._sanitized:
-                self._sanitized.follow(now, given)
+            if sanitized:
+                sanitized.follow(this_round, input_file)
             else:
-                given.delete()
-        if self._sanitized:
-            self._sanitized.wait()
+                input_file.delete()
+        if sanitized:
+            sanitized.wait()
 
-    def _inputs_made_ahead(self) -> Iterator[tuple[Round, Input]]:
-        def make(number: int, batch: Batch) -> tuple[Round, Input]:
-            path = self._workspace.folder / f"{number}.in"
+    def _inputs_made_ahead(self) -> Iterator[tuple[Round, InputFile]]:
+        """Each round with its input. Another thread makes the next few inputs meanwhile."""
+
+        def make(number: int, batch: Batch) -> tuple[Round, InputFile]:
+            path = self._harness.folder / f"{number}.in"
             return Round(number, batch.name), write_input(batch.games(), path)
 
-        waiting: deque[Future[tuple[Round, Input]]] = deque()
+        waiting: deque[Future[tuple[Round, InputFile]]] = deque()
         for number, batch in self._request.batches():
-            waiting.append(self._workspace.input_maker.submit(make, number, batch))
+            waiting.append(self._harness.input_maker.submit(make, number, batch))
             # Many solutions fail at once, so few inputs are made ahead in the first rounds.
-            if len(waiting) > min(number // 2, _MOST_INPUTS_AHEAD):
+            most_ahead = min(number // 2, _MOST_INPUTS_AHEAD)
+            if len(waiting) > most_ahead:
                 yield waiting.popleft().result()
-        yield from (future.result() for future in waiting)
+        for future in waiting:
+            yield future.result()
 
-    def _try(self, now: Round, given: Input) -> Finding | None:
-        build, limit, before = self._plain.build, self._request.allowance, self.result
-        if build.static_size > limit.memory:
-            never_run, silent = Outcome(peak=build.static_size), Diagnosis(b"", Symptoms())
-            static = Trial(Verdict.TOO_MUCH_MEMORY, given.expected, never_run, silent)
-            return first_finding(now, build, given, static)._replace(ending=Ending.ANY_INPUT)
+    def _run_round(self, this_round: Round, input_file: InputFile) -> Finding | None:
+        """Run the plain build. Return a finding if it fails, and otherwise record its figures."""
+        plain = self._solution.plain
+        allowance = self._request.allowance
+        if plain.build.static_size > allowance.memory:
+            return self._too_large_to_run(this_round, input_file)
 
-        slowest = before.slowest[0].seconds if before.slowest else -1
-        runs = [self._plain.run(given, limit)]
-        while not (trial := run_that_counts(runs, limit.seconds, slowest)):
-            self._workspace.wait_until_quiet()  # Our own threads may have slowed the first run.
-            runs.append(self._plain.run(given, limit))
-        verdicts = [run.verdict for run in runs]
-        if trial.verdict != Verdict.PASSED:
-            return first_finding(now, build, given, trial)._replace(
-                ending=Ending.FLAKY if Verdict.PASSED in verdicts else Ending.UNSTARTED,
-                has_repeated=sum(map(trial.verdict.is_like, verdicts)) > 1,
-            )
-        self.result = before._replace(
-            rounds_passed=now.number,
-            slowest=(trial.outcome, now) if trial.outcome.seconds > slowest else before.slowest,
-            highest_peak=max(before.highest_peak, (trial.outcome.peak, now)),
-            excused=(*before.excused, now) if Verdict.TIME_OUT in verdicts else before.excused,
+        trial = plain.run(input_file, allowance)
+        verdicts = [trial.verdict]
+        slowest_so_far = self.result.slowest.outcome.seconds if self.result.slowest else 0
+        if needs_a_second_run(trial, allowance.seconds, slowest_so_far):
+            self._harness.wait_until_quiet()  # Our own threads may have slowed the first run.
+            second = plain.run(input_file, allowance)
+            verdicts.append(second.verdict)
+            trial = run_that_counts(trial, second)
+
+        if trial.verdict == Verdict.PASSED:
+            self._record_a_pass(this_round, trial.outcome, is_excused=Verdict.TIME_OUT in verdicts)
+            return None
+        finding = first_finding(this_round, plain.build, input_file, trial)
+        if Verdict.PASSED in verdicts:
+            return finding._replace(ending=Ending.FLAKY)
+        failed_twice = len(verdicts) == 2 and verdicts[0].is_like(verdicts[1])
+        return finding._replace(has_repeated=failed_twice)
+
+    def _too_large_to_run(self, this_round: Round, input_file: InputFile) -> Finding:
+        """The finding for a build whose static arrays alone are over the memory limit."""
+        build = self._solution.plain.build
+        trial = Trial(
+            Verdict.TOO_MUCH_MEMORY,
+            input_file.expected,
+            Outcome(peak=build.static_size),
+            Diagnosis(b"", Symptoms()),
         )
-        return None
+        finding = first_finding(this_round, build, input_file, trial)
+        return finding._replace(ending=Ending.ANY_INPUT)
+
+    def _record_a_pass(self, this_round: Round, outcome: Outcome, is_excused: bool) -> None:
+        slowest = self.result.slowest
+        if slowest is None or outcome.seconds > slowest.outcome.seconds:
+            slowest = SlowestRun(outcome, this_round)
+        excused = self.result.excused
+        if is_excused:
+            excused += (this_round,)
+        self.result = self.result._replace(
+            rounds_passed=this_round.number,
+            slowest=slowest,
+            highest_peak=max(self.result.highest_peak, Peak(outcome.peak, this_round)),
+            excused=excused,
+        )
+
+    def _record_a_failure(self, finding: Finding, input_file: InputFile) -> None:
+        # It is stored at once, since Ctrl-C may come while we wait for the sanitized build.
+        self.result = self.result._replace(finding=finding)
+        if sanitized := self._solution.sanitized:
+            cause = sanitized.too_much_memory_behind(finding.first.trial, finding.round, input_file)
+            if cause:
+                self.result = self.result._replace(finding=cause)

@@ -25,10 +25,12 @@ if sys.platform == "win32":
 else:
     from subtangle._stress.posix import Child
 
-_KEPT_ERRORS = MB  # A sanitizer's report of a deep stack is long, and its start is what matters.
+_KEPT_OF_STDERR = MB  # This reaches back to the start of a sanitizer's report of a deep stack.
 _SECONDS_BETWEEN_CHECKS = 0.02
 _MOST_SECONDS_BETWEEN_LISTINGS = 0.25  # of the processes that a program has started
 _SECONDS_TO_DRAIN = 1
+_BLOCK_SIZE = 1 << 16
+_THREAD_STACK = 8 * MB  # The default follows `ulimit -s`, which may be more than the machine has.
 # A program is stopped only this far past its memory limit, so that the usual failure can be
 # reported with its true peak.
 _MEMORY_OVERRUN = 768 * MB
@@ -54,7 +56,7 @@ def serve(scratch: str) -> None:
 
     # `pkill python` reaches both processes. This one must stay until the other lets it go.
     signal.signal(signal.SIGTERM, lambda *_: None)
-    stack_size(8 * MB)  # The default follows `ulimit -s`, which may be more than the machine has.
+    stack_size(_THREAD_STACK)
     Thread(target=listen).start()
     with suppress(OSError), open(1, "wb") as replies:
 
@@ -79,22 +81,29 @@ def _run(
     abandoned: Event,
     on_start: Callable[[int], None],
 ) -> Outcome:
-    output, errors = bytearray(), bytearray()
-    os.utime(input_path, (0, time.time()))  # An old time of access is one that Linux updates.
-    with open(input_path, "rb", buffering=0) as source:
-        accessed = os.fstat(source.fileno()).st_atime_ns
-        child = Child(program, source)
-        watch, waiter = _Watch(child, allowance), _in_thread(child.wait)
+    output = bytearray()
+    stderr = bytearray()
+    # For `_was_read`: Linux updates a file's time of access only if that is old.
+    os.utime(input_path, (0, time.time()))
+    with open(input_path, "rb", buffering=0) as stdin:
+        accessed_at = os.fstat(stdin.fileno()).st_atime_ns
+        child = Child(program, stdin)
+        watch = _Watch(child, allowance)
+        waiter = _in_thread(child.wait)
         try:
             on_start(child.process.pid)
             readers = [
                 _in_thread(_keep_start, child.process.stdout, output),
-                _in_thread(_keep_end, child.process.stderr, errors),
+                _in_thread(_keep_end, child.process.stderr, stderr),
             ]
             while True:
                 waiter.join(_SECONDS_BETWEEN_CHECKS)
-                wall, finished = watch.wall(), not waiter.is_alive()
-                if finished or abandoned.is_set() or len(output) > MOST_OUTPUT or watch.says_stop():
+                wall_seconds = watch.wall_seconds()
+                finished = not waiter.is_alive()
+                if finished or abandoned.is_set() or len(output) > MOST_OUTPUT:
+                    break
+                watch.sample()
+                if watch.says_stop():
                     break
             if finished:  # A helper such as `tee` may still be passing the answers on.
                 _drain(readers)
@@ -103,58 +112,81 @@ def _run(
             waiter.join()
             child.clean_up()
         _drain(readers)
-        read_input = _was_read(source, accessed)
-    status = child.process.returncode if finished else None
-    usage = child.processor, wall, watch.is_idle, child.peak
-    return Outcome(status, bytes(output), bytes(errors), *usage, read_input)
+        read_input = _was_read(stdin, accessed_at)
+    return Outcome(
+        status=child.process.returncode if finished else None,
+        output=bytes(output),
+        stderr=bytes(stderr),
+        cpu_seconds=child.cpu_seconds,
+        wall_seconds=wall_seconds,
+        idle=watch.is_idle,
+        peak=child.peak,
+        read_input=read_input,
+    )
 
 
-def _was_read(source: IO[bytes], accessed: int) -> bool | None:
-    """Reading moves the offset, which the child shares.
+def _was_read(stdin: IO[bytes], accessed_at: int) -> bool | None:
+    """Whether the child has read its input, or None if that cannot be told.
 
-    Mapping the file or opening /dev/stdin does not, but Linux then sets the time of access, unless
-    the disk is mounted otherwise. A read of our own shows whether it is.
+    Reading moves the offset, which the child shares with us. Mapping the file or opening /dev/stdin
+    does not, but Linux then sets the time of access, unless the disk is mounted not to.
     """
 
     def was_accessed() -> bool:
-        return os.fstat(source.fileno()).st_atime_ns != accessed
+        return os.fstat(stdin.fileno()).st_atime_ns != accessed_at
 
-    if source.tell() > 0 or was_accessed():
+    if stdin.tell() > 0 or was_accessed():
         return True
-    source.read(1)
-    return False if was_accessed() and sys.platform == "linux" else None
+    stdin.read(1)  # If even this does not show, then the child's reading need not have either.
+    if was_accessed() and sys.platform == "linux":
+        return False
+    return None
 
 
 class _Watch:
-    """Samples a running child, and tells whether it is waiting for a free core or is asleep."""
+    """Samples a running child, and tells when it has to be stopped."""
 
     def __init__(self, child: Child, allowance: Allowance) -> None:
-        self._child, self._allowance, self._started = child, allowance, time.monotonic()
-        self._checked = self._last_worked = self._asleep = self._next_listing = 0.0
+        self._child = child
+        self._allowance = allowance
+        self._started = time.monotonic()
+        # These moments are in seconds since the start.
+        self._sampled_at = 0.0
+        self._last_worked_at = 0.0
+        self._next_listing_at = 0.0
+        self._seconds_asleep = 0.0
         self._processes: list[psutil.Process] = []
         with suppress(psutil.Error):  # It may have ended already.
             self._processes = [psutil.Process(child.process.pid)]
-        self.is_idle = False
 
-    def wall(self) -> float:
+    @property
+    def is_idle(self) -> bool:
+        return self._seconds_asleep > _IDLE_ALLOWANCE * self._allowance.seconds
+
+    def wall_seconds(self) -> float:
         return time.monotonic() - self._started
 
-    def says_stop(self) -> bool:
-        child, (seconds, memory), now = self._child, self._allowance, self.wall()
-        if now >= self._next_listing:  # Listing all processes is slow, so the pauses grow.
-            self._next_listing = now + min(now / 2, _MOST_SECONDS_BETWEEN_LISTINGS)
+    def sample(self) -> None:
+        """Measure the child, and add up the time in which it neither works nor waits for a core."""
+        now = self.wall_seconds()
+        if now >= self._next_listing_at:  # Listing all processes is slow, so the pauses grow.
+            self._next_listing_at = now + min(now / 2, _MOST_SECONDS_BETWEEN_LISTINGS)
             with suppress(psutil.Error):  # The system may refuse, and then the old list serves.
                 self._processes = psutil.Process().children(recursive=True)
-        used_before = child.processor
-        child.measure(self._processes)
-        if child.processor > used_before:
-            self._last_worked = now
-        elif now - self._last_worked > _LONGEST_WAIT_FOR_A_CORE:
-            self._asleep += 0 if child.is_ready(self._processes) else now - self._checked
-        self._checked = now
-        self.is_idle = self._asleep > _IDLE_ALLOWANCE * seconds
-        is_late = min(child.processor, now) > seconds
-        return self.is_idle or is_late or child.peak > memory + _MEMORY_OVERRUN
+        used_before = self._child.cpu_seconds
+        self._child.measure(self._processes)
+        has_paused_long = now - self._last_worked_at > _LONGEST_WAIT_FOR_A_CORE
+        if self._child.cpu_seconds > used_before:
+            self._last_worked_at = now
+        elif has_paused_long and not self._child.is_ready(self._processes):
+            self._seconds_asleep += now - self._sampled_at
+        self._sampled_at = now
+
+    def says_stop(self) -> bool:
+        """Whether, by the last sample, it is idle, over its time, or far over its memory."""
+        is_late = min(self._child.cpu_seconds, self._sampled_at) > self._allowance.seconds
+        is_too_large = self._child.peak > self._allowance.memory + _MEMORY_OVERRUN
+        return self.is_idle or is_late or is_too_large
 
 
 def _in_thread(work: Callable[..., None], *arguments: object) -> Thread:
@@ -165,6 +197,7 @@ def _in_thread(work: Callable[..., None], *arguments: object) -> Thread:
 
 
 def _drain(readers: list[Thread]) -> None:
+    """Give the readers a moment to reach the ends of their pipes."""
     deadline = time.monotonic() + _SECONDS_TO_DRAIN
     for reader in readers:
         reader.join(max(0, deadline - time.monotonic()))
@@ -172,13 +205,13 @@ def _drain(readers: list[Thread]) -> None:
 
 def _keep_start(pipe: IO[bytes], kept: bytearray) -> None:
     with pipe:
-        while len(kept) <= MOST_OUTPUT and (block := pipe.read(1 << 16)):
+        while len(kept) <= MOST_OUTPUT and (block := pipe.read(_BLOCK_SIZE)):
             kept += block
     del kept[MOST_OUTPUT + 1 :]  # How much more the last block held is a matter of chance.
 
 
 def _keep_end(pipe: IO[bytes], kept: bytearray) -> None:
     with pipe:
-        while block := pipe.read(1 << 16):
+        while block := pipe.read(_BLOCK_SIZE):
             kept += block
-            del kept[:-_KEPT_ERRORS]
+            del kept[:-_KEPT_OF_STDERR]

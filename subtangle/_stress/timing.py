@@ -2,29 +2,42 @@
 
 from subtangle._stress.judge import Trial, Verdict
 
-_NEAR_THE_LIMIT = 0.8
+_NEAR_THE_LIMIT = 0.8  # as a share of the time limit
 _GREATEST_SLOWDOWN = 10  # that other work on the machine can explain
 
 
-def run_that_counts(runs: list[Trial], time_limit: float, slowest: float) -> Trial | None:
-    """None if a lone run must be repeated. `slowest` is the worst time of the earlier rounds."""
-    if failures := [run for run in runs if not _is_right_but_for_time(run)]:
-        return failures[0]  # A second run can excuse only time.
-    best, *others = sorted(runs, key=lambda run: (run.verdict != Verdict.PASSED, _seconds(run)))
-    if not others:
-        would_be_reported = best.outcome.seconds > max(slowest, _NEAR_THE_LIMIT * time_limit)
-        return None if best.verdict == Verdict.TIME_OUT or would_be_reported else best
-    [worst] = others
-    is_erratic = _seconds(worst) > _GREATEST_SLOWDOWN * _seconds(best)
-    return worst if worst.verdict == Verdict.TIME_OUT and is_erratic else best
+def needs_a_second_run(run: Trial, time_limit: float, slowest_so_far: float) -> bool:
+    """Whether a run is too slow, or would be reported as near the limit, and is otherwise right."""
+    if not _is_right_but_for_time(run):
+        return False
+    if run.verdict == Verdict.TIME_OUT:
+        return True
+    return run.outcome.seconds > max(slowest_so_far, _NEAR_THE_LIMIT * time_limit)
+
+
+def run_that_counts(first: Trial, second: Trial) -> Trial:
+    """Of two runs on one input, where the first needed the second, the one that is reported."""
+    if not _is_right_but_for_time(second):  # A busy machine excuses only time.
+        return second
+    # A pass is better than a time-out, and otherwise the quicker run is better.
+    better, worse = sorted(
+        [first, second], key=lambda run: (run.verdict == Verdict.TIME_OUT, _seconds(run))
+    )
+    is_erratic = _seconds(worse) > _GREATEST_SLOWDOWN * _seconds(better)
+    if worse.verdict == Verdict.TIME_OUT and is_erratic:
+        return worse
+    return better
 
 
 def _is_right_but_for_time(run: Trial) -> bool:
+    """Whether nothing is known against a run, except perhaps that it is too slow."""
     if run.verdict != Verdict.TIME_OUT:
         return run.verdict == Verdict.PASSED
-    status, output = run.outcome.status, run.outcome.output
-    return status is None or (status == 0 and output.split() == run.expected)
+    if run.outcome.status is None:  # It was stopped before it could go wrong.
+        return True
+    return run.outcome.status == 0 and run.outcome.output.split() == run.expected
 
 
 def _seconds(run: Trial) -> float:
-    return run.outcome.wall if run.outcome.idle else run.outcome.seconds
+    """How long a run took. One that was idle has used hardly any CPU time, but is not quick."""
+    return run.outcome.wall_seconds if run.outcome.idle else run.outcome.seconds

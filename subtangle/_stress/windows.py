@@ -15,13 +15,16 @@ from subtangle._stress.program import Program
 assert sys.platform == "win32"
 
 _kernel = ctypes.WinDLL("kernel32", use_last_error=True)
-_kernel.CreateJobObjectW.restype = _kernel.OpenProcess.restype = wintypes.HANDLE
+_kernel.CreateJobObjectW.restype = wintypes.HANDLE
+_kernel.OpenProcess.restype = wintypes.HANDLE
 
 _CREATE_SUSPENDED = 0x4
 _PROCESS_ALL_ACCESS = 0x1FFFFF
 _NO_CRASH_DIALOGS = 0x3  # SEM_FAILCRITICALERRORS and SEM_NOGPFAULTERRORBOX
-_EXTENDED_LIMITS, _KILL_ON_JOB_CLOSE = 9, 0x2000
+_KILL_ON_JOB_CLOSE = 0x2000
+_EXTENDED_LIMITS = 9  # These two are classes of information about a job.
 _BASIC_ACCOUNTING = 1
+_STATUS_IF_KILLED = 1
 _TICKS_A_SECOND = 10**7
 _SECONDS_TO_EMPTY = 5
 
@@ -61,18 +64,19 @@ class _MemoryCounters(ctypes.Structure):
 
 
 class Child:
-    """A running program. `peak` and `processor` are as in `Outcome`, and final after `clean_up`."""
+    """A running program. `peak` and `cpu_seconds` are as in `Outcome`, once it is cleaned up."""
 
-    def __init__(self, program: Program, source: IO[bytes]) -> None:
+    def __init__(self, program: Program, stdin: IO[bytes]) -> None:
         _kernel.SetErrorMode(_NO_CRASH_DIALOGS)  # Children inherit it. A dialog would be a hang.
         name, *arguments = program.command
         if program.folder:
             name = os.path.join(program.folder, name)
         # Left to itself, Windows would prefer the base python.exe to the active environment's.
         program = program._replace(command=[shutil.which(name) or name, *arguments])
-        self.peak, self.processor = 0, 0.0
+        self.peak = 0
+        self.cpu_seconds = 0.0
         # Suspended until it is in the job, so that no descendant can start outside it.
-        self.process = program.start(source, creationflags=_CREATE_SUSPENDED)
+        self.process = program.start(stdin, creationflags=_CREATE_SUSPENDED)
         self._job = wintypes.HANDLE(_kernel.CreateJobObjectW(None, None))
         # However the supervisor dies, its handle is closed, and that ends the job.
         limits = _JobLimits(flags=_KILL_ON_JOB_CLOSE)
@@ -88,31 +92,39 @@ class Child:
         self.process.wait()
 
     def measure(self, processes: list[psutil.Process]) -> None:
-        """A handle keeps a process's figures after it ends, so each need be seen only once."""
+        """Update the CPU time and the peak, from these processes and all that were seen before.
+
+        A handle keeps a process's figures after it ends, so each need be seen only once.
+        """
         for process in processes:
             if process.pid not in self._handles:
                 self._handles[process.pid] = _handle_of(process.pid)
         ticks = 0
         for handle in self._handles.values():
-            counters, times = _MemoryCounters(), [ctypes.c_uint64() for _ in range(4)]
+            counters = _MemoryCounters()
+            times = [ctypes.c_uint64() for _ in range(4)]
             _kernel.K32GetProcessMemoryInfo(handle, ctypes.byref(counters), ctypes.sizeof(counters))
             _kernel.GetProcessTimes(handle, *map(ctypes.byref, times))
-            _, _, in_kernel, in_user_code = times
+            _started, _ended, in_kernel, in_user_code = times
             self.peak = max(self.peak, counters.peak_committed)
             ticks += in_kernel.value + in_user_code.value
         # Wine leaves the job's times at 0, so the processes' own are needed too.
-        self.processor = max(ticks, sum(self._accounts().user_and_kernel_ticks)) / _TICKS_A_SECOND
+        ticks_of_job: int = sum(self._accounts().user_and_kernel_ticks)
+        self.cpu_seconds = max(ticks, ticks_of_job) / _TICKS_A_SECOND
 
     @staticmethod
     def is_ready(processes: list[psutil.Process]) -> bool:
-        """Windows does not tell whether a thread only lacks a free core."""
+        """Windows does not tell whether a thread would run if a core were free."""
         return False
 
     def kill(self) -> None:
-        _kernel.TerminateJobObject(self._job, 1)
+        _kernel.TerminateJobObject(self._job, _STATUS_IF_KILLED)
 
     def clean_up(self) -> None:
-        """`kill` only starts to end the job, and until it is empty its files are still open."""
+        """Wait until the job is empty, take the final figures, and close the handles.
+
+        `kill` only starts to end the job, and until it is empty its files are still open.
+        """
         deadline = time.monotonic() + _SECONDS_TO_EMPTY
         while self._accounts().live_processes and time.monotonic() < deadline:
             time.sleep(0.001)
@@ -122,10 +134,12 @@ class Child:
 
     def _accounts(self) -> _JobAccounts:
         accounts = _JobAccounts()
-        place, size = ctypes.byref(accounts), ctypes.sizeof(accounts)
-        _kernel.QueryInformationJobObject(self._job, _BASIC_ACCOUNTING, place, size, None)
+        _kernel.QueryInformationJobObject(
+            self._job, _BASIC_ACCOUNTING, ctypes.byref(accounts), ctypes.sizeof(accounts), None
+        )
         return accounts
 
 
 def _handle_of(pid: int) -> wintypes.HANDLE:
-    return wintypes.HANDLE(_kernel.OpenProcess(_PROCESS_ALL_ACCESS, 0, pid))
+    is_inherited = 0
+    return wintypes.HANDLE(_kernel.OpenProcess(_PROCESS_ALL_ACCESS, is_inherited, pid))

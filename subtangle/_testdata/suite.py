@@ -26,15 +26,15 @@ def suite_batches(limits: Limits, seed: int) -> list[Batch]:
 
 
 def write_suite(
-    folder: Path, batches: list[Batch], layout: str, tell: Callable[[int, str], None]
+    folder: Path, batches: list[Batch], layout: str, show_progress: Callable[[int, str], None]
 ) -> None:
-    """Fill a new or empty folder, and `tell` the progress. A failure takes it all back."""
+    """Fill a new or empty folder. After a failure, all that was written is removed again."""
     if folder.exists() and any(folder.iterdir()):
         raise OSError(errno.ENOTEMPTY, "the folder is not empty; name a new one", str(folder))
     samples_folder, others_folder, answers_suffix = LAYOUTS[layout]
     with ExitStack() as undo:
         for number, batch in enumerate(batches, 1):
-            tell(number - 1, batch.name)
+            show_progress(number - 1, batch.name)
             games = batch.games()
             answers = "".join(f"{solve(*game)}\n" for game in games).encode()
             inner = samples_folder if batch.name == "samples" else others_folder

@@ -11,7 +11,7 @@ from helpers import SAMPLE_TEXT, diagonal_game, planted_game, text_of
 from oracle import Oracle
 
 from subtangle import analyze, explain
-from subtangle._show.words import Explanation
+from subtangle._show.explanation import Explanation
 
 PLAIN = {"COLUMNS": "80", "FORCE_COLOR": "", "NO_COLOR": ""}
 

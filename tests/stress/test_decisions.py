@@ -15,19 +15,19 @@ from subtangle import Game, read_games
 from subtangle._cli import report as report_module
 from subtangle._cli.report import report_finding, report_rounds
 from subtangle._limits import LIMITS
-from subtangle._signals import _handler, shielded
+from subtangle._signals import _handler, shielded, unshielded
 from subtangle._stress import investigation, search, shrink, supervisor_server
 from subtangle._stress import stress as stress_module
 from subtangle._stress.building import Build, CompileError
 from subtangle._stress.diagnosis import Symptoms
-from subtangle._stress.judge import Input, Judge, Verdict
+from subtangle._stress.harness import Harness, open_harness
+from subtangle._stress.judge import InputFile, Judge, Verdict
 from subtangle._stress.languages.native import SANITIZER_OPTIONS
 from subtangle._stress.program import MB, Allowance, Outcome, Program
 from subtangle._stress.request import Request
 from subtangle._stress.result import Round
-from subtangle._stress.sanitized import SanitizedLane
+from subtangle._stress.sanitized import SanitizedSearch
 from subtangle._stress.solution import Solution
-from subtangle._stress.workspace import Workspace, open_workspace
 from subtangle._testdata.plan import Batch
 
 LIMIT = Allowance(2, 256 * MB)
@@ -39,7 +39,7 @@ OVERFLOW = b"a.cpp:3:4: runtime error: signed integer overflow\n    #0 0x55 in m
 
 def took(seconds, **more):
     """A run that gives the right answer to one game of ones."""
-    return Outcome(**{"output": b"T", "processor": seconds, "wall": seconds} | more)
+    return Outcome(**{"output": b"T", "cpu_seconds": seconds, "wall_seconds": seconds} | more)
 
 
 def judge_of(behave, folder=None):
@@ -90,11 +90,13 @@ def report(monkeypatch, clock):
     """What `stress` prints for made-up builds, with one round for each list of games."""
 
     def printed(plain, sanitized=None, inputs=([ONE_CELL],), limit=LIMIT, static_size=0):
-        def prepare(request, workspace):
-            printed.workspace = workspace
-            built = workspace.sanitizer.submit(judge_of, sanitized, workspace.folder)
-            lane = sanitized and SanitizedLane(built, workspace.sanitizer, static_size, limit)
-            return Solution(judge_of(plain), lane)
+        def prepare(request, harness):
+            printed.harness = harness
+            built = harness.sanitizer.submit(judge_of, sanitized, harness.folder)
+            sanitized_search = sanitized and SanitizedSearch(
+                built, harness.sanitizer, static_size, limit
+            )
+            return Solution(judge_of(plain), sanitized_search)
 
         monkeypatch.setattr(stress_module, "prepare", prepare)
         given = [Batch("given", games.copy) for games in inputs]
@@ -110,7 +112,7 @@ def report(monkeypatch, clock):
     return printed
 
 
-STOPPED, IDLE = took(2.02, status=None), took(0.01, wall=4.3, status=None, idle=True)
+STOPPED, IDLE = took(2.02, status=None), took(0.01, wall_seconds=4.3, status=None, idle=True)
 EXCUSED, FLAKY = "One of two runs was over the time limit in round 1", "the failure is flaky"
 
 
@@ -136,7 +138,11 @@ EXCUSED, FLAKY = "One of two runs was over the time limit in round 1", "the fail
         ([took(1.75), took(2.01, status=3)], 2, ["Time-out", FLAKY]),
         ([took(2.01, output=b"N"), took(1.3)], 2, ["Time-out", FLAKY]),
         ([STOPPED, took(0.01, status=3)], 11, ["Crash (exit status 3)"]),
-        ([took(2.02, wall=4.4, status=None)], 3, ["Time-out", "2.02 s of CPU time, and 4.40 s by"]),
+        (
+            [took(2.02, wall_seconds=4.4, status=None)],
+            3,
+            ["Time-out", "2.02 s of CPU time, and 4.40 s by"],
+        ),
         ([IDLE], 3, ["Time-out (stopped for being idle"]),
     ],
 )
@@ -155,7 +161,7 @@ def test_a_slow_pass_is_repeated_only_if_it_would_be_reported(report):
 
 def test_a_repeat_waits_for_our_own_threads(report, monkeypatch):
     events = []
-    monkeypatch.setattr(Workspace, "wait_until_quiet", lambda _: events.append("waited"))
+    monkeypatch.setattr(Harness, "wait_until_quiet", lambda _: events.append("waited"))
     runs = in_turn(STOPPED, took(1))
     report(lambda *arguments: events.append("ran") or runs(*arguments))
     assert events == ["ran", "waited", "ran"]
@@ -171,21 +177,21 @@ class LazyThread:
 @pytest.mark.parametrize("thread", ["input_maker", "sanitizer"])
 def test_it_is_quiet_only_when_each_thread_is(thread):
     asked = []
-    with open_workspace() as workspace, pytest.MonkeyPatch.context() as patch:
+    with open_harness() as harness, pytest.MonkeyPatch.context() as patch:
         task = SimpleNamespace(result=lambda: asked.append(thread))
-        patch.setattr(getattr(workspace, thread), "submit", lambda _: task)
-        workspace.wait_until_quiet()
+        patch.setattr(getattr(harness, thread), "submit", lambda _: task)
+        harness.wait_until_quiet()
     assert asked == [thread]
 
 
 @pytest.mark.parametrize("thread", ["input_maker", "sanitizer"])
 def test_closing_drops_the_tasks_that_have_not_begun(thread):
     closing = threading.Event()
-    with open_workspace() as workspace:
-        stop = workspace.supervisor.stop
-        workspace.supervisor.stop = lambda: closing.set() or stop()
-        getattr(workspace, thread).submit(closing.wait)
-        waiting = getattr(workspace, thread).submit(lambda: None)
+    with open_harness() as harness:
+        stop = harness.supervisor.stop
+        harness.supervisor.stop = lambda: closing.set() or stop()
+        getattr(harness, thread).submit(closing.wait)
+        waiting = getattr(harness, thread).submit(lambda: None)
     assert waiting.cancelled()
 
 
@@ -202,8 +208,8 @@ def test_only_a_few_inputs_are_made_ahead(report, monkeypatch):
 @pytest.mark.parametrize("sanitized", [None, in_turn(took(0))])
 def test_an_input_that_has_passed_is_deleted(report, sanitized):
     def behave(games, allowance):
-        report.workspace.wait_until_quiet()
-        on_disk.append(min(int(path.stem) for path in report.workspace.folder.glob("*.in")))
+        report.harness.wait_until_quiet()
+        on_disk.append(min(int(path.stem) for path in report.harness.folder.glob("*.in")))
         return took(0)
 
     on_disk = []
@@ -214,8 +220,8 @@ def test_an_input_that_has_passed_is_deleted(report, sanitized):
 @pytest.mark.parametrize(
     ("outcome", "verdict"),
     [
-        (took(1, wall=9), Verdict.PASSED),
-        (took(1, processor=9), Verdict.PASSED),
+        (took(1, wall_seconds=9), Verdict.PASSED),
+        (took(1, cpu_seconds=9), Verdict.PASSED),
         (took(9), Verdict.TIME_OUT),
         (took(9, peak=300 * MB), Verdict.TOO_MUCH_MEMORY),
         (took(9, peak=300 * MB, status=None), Verdict.TOO_MUCH_MEMORY),
@@ -223,7 +229,9 @@ def test_an_input_that_has_passed_is_deleted(report, sanitized):
 )
 def test_the_shorter_time_counts_and_memory_outranks_it(tmp_path, outcome, verdict):
     (tmp_path / "in").write_text("1 1 1 1 1 1")
-    assert judge_of(in_turn(outcome)).run(Input(tmp_path / "in", [b"T"]), LIMIT).verdict == verdict
+    assert (
+        judge_of(in_turn(outcome)).run(InputFile(tmp_path / "in", [b"T"]), LIMIT).verdict == verdict
+    )
 
 
 @pytest.mark.parametrize(
@@ -231,10 +239,11 @@ def test_the_shorter_time_counts_and_memory_outranks_it(tmp_path, outcome, verdi
     [(3.9, False, False), (4.1, False, True), (100, True, False)],
 )
 def test_a_program_may_be_idle_for_twice_its_time(clock, seconds, waits_for_a_core, is_stopped):
-    child = SimpleNamespace(process=SimpleNamespace(pid=os.getpid()), processor=0, peak=0)
+    child = SimpleNamespace(process=SimpleNamespace(pid=os.getpid()), cpu_seconds=0, peak=0)
     child.measure, child.is_ready = lambda _: None, lambda _: waits_for_a_core
     watch = supervisor_server._Watch(child, LIMIT)
     clock.append(seconds)
+    watch.sample()
     assert (watch.says_stop(), watch.is_idle) == (is_stopped, is_stopped)
 
 
@@ -259,10 +268,10 @@ def test_the_sanitized_build_falls_only_so_far_behind(tmp_path):
         raise CompileError(tmp_path, "")
 
     paths = [tmp_path / f"{number}.in" for number in range(4)]
-    lane = SanitizedLane(LazyThread().submit(refuse), LazyThread(), 0, LIMIT)
+    sanitized_search = SanitizedSearch(LazyThread().submit(refuse), LazyThread(), 0, LIMIT)
     for number, path in enumerate(paths):
         path.write_bytes(bytes(25 * MB))
-        lane.follow(Round(number, ""), Input(path, []))
+        sanitized_search.follow(Round(number, ""), InputFile(path, []))
     assert [path.exists() for path in paths] == [False, False, True, True]
 
 
@@ -301,17 +310,17 @@ def test_ctrl_c_keeps_undefined_behaviour_that_was_found(report):
     def plain(games, allowance):
         if len(games) == 1:
             return took(0.1)
-        report.workspace.wait_until_quiet()
+        report.harness.wait_until_quiet()
         raise KeyboardInterrupt
 
-    out = report(plain, in_turn(took(1, status=1, errors=OVERFLOW)), [[ONE_CELL], [ONE_CELL] * 2])
+    out = report(plain, in_turn(took(1, status=1, stderr=OVERFLOW)), [[ONE_CELL], [ONE_CELL] * 2])
     assert out.startswith("Undefined behaviour (signed integer overflow, at a.cpp:3) in round 1")
     assert "the search was interrupted before shrinking began" in out
 
 
 def test_a_stack_that_only_the_sanitized_build_overflows_is_no_failure(report):
     errors = b"==1==ERROR: AddressSanitizer: stack-overflow on address 0x7ffc\n"
-    out = report(in_turn(took(0.1)), in_turn(took(1, status=1, errors=errors, read_input=True)))
+    out = report(in_turn(took(0.1)), in_turn(took(1, status=1, stderr=errors, read_input=True)))
     assert out.startswith("Passed 1 round")
     assert "The sanitized build could not run round 1" in out
 
@@ -326,7 +335,7 @@ def test_a_stack_that_only_the_sanitized_build_overflows_is_no_failure(report):
     ],
 )
 def test_the_sanitizers_own_lack_of_memory_is_no_undefined_behaviour(report, errors):
-    lacking = in_turn(took(1, status=1, errors=errors))
+    lacking = in_turn(took(1, status=1, stderr=errors))
     assert "The sanitized build could not run round 1" in report(in_turn(took(0.1)), lacking)
     assert report(lacking).startswith("Crash (exit status 1)")
 
@@ -338,7 +347,7 @@ TOO_LARGE = (
 
 @pytest.mark.parametrize(("status", "start"), [(1, "Too much memory (1,024 MB; "), (0, "Passed")])
 def test_a_refused_request_counts_if_it_ended_the_run(report, status, start):
-    assert report(in_turn(took(0.1, status=status, errors=TOO_LARGE))).startswith(start)
+    assert report(in_turn(took(0.1, status=status, stderr=TOO_LARGE))).startswith(start)
 
 
 ASKED_TOO_MUCH = "too much memory (300 MB of static arrays and requests)"
@@ -372,20 +381,20 @@ def test_a_failure_that_no_refusal_explains_is_never_hidden(report, later, start
 
 def test_a_fault_says_more_than_the_memory_that_was_held_then(report):
     errors = b"==1==ERROR: AddressSanitizer: stack-overflow on address 0x1"
-    deep = in_turn(took(1, status=1, allocated=300 * MB, errors=errors))
+    deep = in_turn(took(1, status=1, allocated=300 * MB, stderr=errors))
     assert "on this input:\nstack-overflow" in report(in_turn(took(0, output=b"N")), deep)
 
 
 def test_both_builds_say_that_lines_are_left_out(report):
-    plain = in_turn(took(0, output=b"N", errors=b"my note\n" * 9))
+    plain = in_turn(took(0, output=b"N", stderr=b"my note\n" * 9))
     errors = b"==1==ERROR: AddressSanitizer: heap-buffer-overflow on address 0x1" + b"\n#0" * 9
-    out = report(plain, in_turn(took(1, status=1, errors=errors)))
+    out = report(plain, in_turn(took(1, status=1, stderr=errors)))
     assert out.count("(The other lines are left out.)") == 2
 
 
 def test_debugging_output_is_shown_once(report):
-    plain = in_turn(took(0, output=b"N", errors=b"my note"))
-    out = report(plain, in_turn(took(1, allocated=300 * MB, errors=b"my note")))
+    plain = in_turn(took(0, output=b"N", stderr=b"my note"))
+    out = report(plain, in_turn(took(1, allocated=300 * MB, stderr=b"my note")))
     assert f"on this input:\n{ASKED_TOO_MUCH}" in out
     assert out.count("my note") == 1
 
@@ -403,7 +412,7 @@ def test_debugging_output_is_shown_once(report):
     ],
 )
 def test_a_negative_or_unset_size_is_no_request_for_memory(report, report_of_a_size):
-    junk = in_turn(took(1, status=1, errors=b"==1==ERROR: AddressSanitizer: " + report_of_a_size))
+    junk = in_turn(took(1, status=1, stderr=b"==1==ERROR: AddressSanitizer: " + report_of_a_size))
     out = report(in_turn(took(0.1)), junk)
     assert out.startswith("Undefined behaviour")
     assert "a negative size, and a size that is junk because it comes from an unset variable" in out
@@ -412,7 +421,7 @@ def test_a_negative_or_unset_size_is_no_request_for_memory(report, report_of_a_s
 
 def refused(size):
     errors = b"==1==ERROR: AddressSanitizer: requested allocation size %#x (0x0)" % size
-    return took(1, status=1, errors=errors)
+    return took(1, status=1, stderr=errors)
 
 
 @pytest.mark.parametrize("size", [4 * 1501**3, 8 * 1505**4, 10**18, 2**62, 2**63 - 1])
@@ -475,8 +484,10 @@ COUNTED = "What is allocated but never touched was counted"
 )
 def test_the_line_on_memory_says_what_was_measured(report, monkeypatch, sanitized, line):
     monkeypatch.setattr(report_module, "PEAK_IS_COMMITTED", False)
-    plain, lane = in_turn(took(0.1, peak=9 * MB)), sanitized and in_turn(*sanitized)
-    assert f"\nHighest peak: {line}" in report(plain, lane, [[ONE_CELL]] * 2, static_size=MB)
+    plain, sanitized_search = in_turn(took(0.1, peak=9 * MB)), sanitized and in_turn(*sanitized)
+    assert f"\nHighest peak: {line}" in report(
+        plain, sanitized_search, [[ONE_CELL]] * 2, static_size=MB
+    )
 
 
 @pytest.mark.parametrize(("heap", "start"), [(156, "Passed"), (157, "Too much memory (257 MB; ")])
@@ -612,8 +623,8 @@ def test_a_signal_under_the_shield_waits_for_an_opening(monkeypatch):
     monkeypatch.setattr(_handler, "has_stopped", False)
     with shielded():
         _handler(signal.SIGINT)
-        with pytest.raises(KeyboardInterrupt), shielded(False):
+        with pytest.raises(KeyboardInterrupt), unshielded():
             pytest.fail("the signal was lost")
         _handler(signal.SIGINT)
-        with shielded(False):
+        with unshielded():
             assert _handler.held_back is None  # A second one must not break off the saving.

@@ -11,9 +11,9 @@ import pytest
 from helpers import RIGHT, TOP, is_wine, linux_only, needs, posix_only, python
 
 from subtangle._stress.diagnosis import Diagnosis
+from subtangle._stress.harness import open_harness
 from subtangle._stress.languages import language_of
 from subtangle._stress.program import Allowance, Program
-from subtangle._stress.workspace import open_workspace
 
 PYTHON = (TOP / "tests" / "right" / "frontier.py").read_text()
 REDIRECT = 'freopen("input.txt", "r", stdin);'
@@ -217,11 +217,11 @@ def test_gos_words_for_a_missing_file(errors):
 @linux_only
 def test_a_noexec_temporary_folder_is_named(monkeypatch):
     monkeypatch.setattr(os, "statvfs", lambda _: SimpleNamespace(f_flag=os.ST_NOEXEC))
-    with open_workspace() as workspace:
-        (built := workspace.folder / "solution").touch()
-        program = Program(["./solution"], {}, str(workspace.folder))
+    with open_harness() as harness:
+        (built := harness.folder / "solution").touch()
+        program = Program(["./solution"], {}, str(harness.folder))
         with pytest.raises(OSError, match="mounted noexec; name another with TMPDIR"):
-            workspace.supervisor.run(program, built, Allowance(9, 2**30))
+            harness.supervisor.run(program, built, Allowance(9, 2**30))
 
 
 @pytest.mark.parametrize("name", ["a.kt", "a.cs", "notes"])

@@ -177,11 +177,11 @@ def test_a_solution_ends_with_its_supervisor(start, tmp_path, stress_too):
 CTRL_C_AT_THE_END = """
 import os, signal, sys, subtangle.__main__
 from subtangle._cli import reproduce
-from subtangle._stress.workspace import Workspace
+from subtangle._stress.harness import Harness
 def after_ctrl_c(work):
     return lambda *arguments: signal.raise_signal(signal.SIGINT) or work(*arguments)
 reproduce.write_games = after_ctrl_c(reproduce.write_games)
-Workspace.close = after_ctrl_c(Workspace.close)
+Harness.close = after_ctrl_c(Harness.close)
 sys.exit(subtangle.__main__.main())
 """
 

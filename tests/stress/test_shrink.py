@@ -22,10 +22,10 @@ from subtangle._limits import LIMITS
 from subtangle._stress.building import Build
 from subtangle._stress.diagnosis import Symptoms
 from subtangle._stress.edits import count_numbers
+from subtangle._stress.harness import open_harness
 from subtangle._stress.judge import Judge, Verdict, write_input
 from subtangle._stress.program import Allowance, Program
 from subtangle._stress.shrink import Shrinker
-from subtangle._stress.workspace import open_workspace
 from subtangle._testdata.suite import suite_batches, write_suite
 
 pytestmark = pytest.mark.xdist_group("hard suite")
@@ -43,11 +43,11 @@ def solutions(tmp_path_factory):
 @pytest.fixture(scope="module")
 def fails(solutions):
     def run(name, games):
-        given, program = write_input(games, workspace.folder / "in"), Program([solutions, name], {})
-        judge = Judge(workspace.supervisor, Build(program), Symptoms())
+        given, program = write_input(games, harness.folder / "in"), Program([solutions, name], {})
+        judge = Judge(harness.supervisor, Build(program), Symptoms())
         return judge.run(given, Allowance(60, 2**30)).verdict != Verdict.PASSED
 
-    with open_workspace() as workspace:
+    with open_harness() as harness:
         yield run
 
 

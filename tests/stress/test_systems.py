@@ -345,4 +345,4 @@ def test_a_job_counts_unseen_children_and_committed_memory_and_is_waited_for():
     with mock.patch.object(Program, "start"), mock.patch.object(psutil, "Process"):
         child = windows["Child"](Program(["python"], {}), None)
     child.clean_up()
-    assert (child.processor, child.peak, live) == (2, 300, [])
+    assert (child.cpu_seconds, child.peak, live) == (2, 300, [])

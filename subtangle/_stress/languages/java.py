@@ -5,12 +5,24 @@ import os
 import re
 import shutil
 
-from subtangle._stress.building import Build, Tool, Workshop
+from subtangle._stress.building import Build, Builder, Tool
 from subtangle._stress.program import MB
 
 _OPTION_VARIABLES = ("JDK_JAVA_OPTIONS", "JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS")
-_COMMENT_OR_LITERAL = r'''(?s)//[^\n]*|/\*.*?\*/|""".*?"""|"(\\.|[^"\\])*"|'(\\.|[^'\\])*[']'''
-_PUBLIC_CLASS = r"\bpublic\s+(?:\w+\s+)*?(?:class|enum|interface|record)\s+([\w$]+)"
+_COMMENT_OR_LITERAL = re.compile(
+    r'''
+      // [^\n]*                 # a comment to the end of the line
+    | /\* .*? \*/               # a block comment
+    | """ .*? """               # a text block
+    | " (\\. | [^"\\])* "       # a string
+    | ' (\\. | [^'\\])* '       # a character
+    ''',
+    re.VERBOSE | re.DOTALL,
+)
+_PUBLIC_CLASS = r"\bpublic\s+(?:\w+\s+)*?(?:class|enum|interface|record)\s+(?P<name>[\w$]+)"
+# A class file lists each name that it uses as the byte 1, a two-byte length, and the name.
+_MAIN_IN_A_CLASS_FILE = b"\x01\x00\x04main"
+_MAIN_AS_JAVAP_LISTS_IT = r" void main\((java\.lang\.String(\[\]|\.\.\.))?\)"
 _USUAL_CLASS = "Main"
 # A package becomes a folder, and a solution that looks for a file of that name must not find it.
 _CLASSES = "classes"
@@ -22,44 +34,48 @@ _JUDGES_FIRST_HEAP = "-Xms8M"
 _SMALLEST_FIRST_HEAP = "-XX:InitialRAMPercentage=0"
 
 
-def pinned(tool: Tool, workshop: Workshop) -> Tool:
-    """The compiler in the JDK's own folder. The Java home of JDK 8 lies one folder deeper."""
+def pinned(tool: Tool, builder: Builder) -> Tool:
+    """The javac in the folder of the JDK that answered the probe, or `tool` if there is none."""
     for home in re.findall(r"(?m)^ +java\.home = (.*?)\r?$", tool.description):
-        folders = (os.path.join(each, "bin") for each in (home, os.path.dirname(home)))
-        if found := shutil.which("javac", path=os.pathsep.join(folders)):
-            return tool._replace(words=[found])
+        home_in_jdk_8 = os.path.dirname(home)  # Its java.home is the folder jre inside it.
+        folders = [os.path.join(home, "bin"), os.path.join(home_in_jdk_8, "bin")]
+        if javac := shutil.which("javac", path=os.pathsep.join(folders)):
+            return tool._replace(command=[javac])
     return tool
 
 
-def build(workshop: Workshop) -> Build:
-    text = workshop.source.read_bytes()
+def build(builder: Builder) -> Build:
+    text = builder.source.read_bytes()
     public = _public_class(text) or _USUAL_CLASS
-    # javac refuses the byte-order mark that some Windows editors write.
-    workshop.copy_source(f"{public}.java", len(text) - len(text.removeprefix(codecs.BOM_UTF8)))
-    workshop.make_folder(_CLASSES)  # The javac of JDK 8 does not make it.
-    workshop.compile(["-encoding", "UTF-8", "-d", _CLASSES, f"{public}.java"])
-    main = _main_class(workshop, preferred=[workshop.source.stem, public, _USUAL_CLASS])
-    options = [*_judge_options(workshop.memory, _JUDGES_FIRST_HEAP), "-cp", _CLASSES]
-    return workshop.finish([_beside_javac("java", workshop), *options, main], {})
+    # javac wants the file to be named after its public class, and refuses the byte-order mark that
+    # some Windows editors write.
+    mark = len(codecs.BOM_UTF8) if text.startswith(codecs.BOM_UTF8) else 0
+    builder.copy_source(f"{public}.java", skip=mark)
+    builder.make_folder(_CLASSES)  # The javac of JDK 8 does not make it.
+    builder.compile(["-encoding", "UTF-8", "-d", _CLASSES, f"{public}.java"])
+    main = _main_class(builder, preferred=[builder.source.stem, public, _USUAL_CLASS])
+    options = _judge_options(builder.memory_limit, _JUDGES_FIRST_HEAP)
+    return builder.finish([_beside_javac("java", builder), *options, "-cp", _CLASSES, main])
 
 
-def command_environment(words: list[str], memory: int) -> dict[str, str]:
+def command_environment(command: list[str], memory_limit: int) -> dict[str, str]:
     """The judge's settings for any JVM that a command starts. JDK 8 ignores them."""
-    chosen = " ".join([*words, *(os.environ.get(name, "") for name in _OPTION_VARIABLES)])
-    ours = _judge_options(memory, _SMALLEST_FIRST_HEAP, chosen)
+    settings = [os.environ.get(name, "") for name in _OPTION_VARIABLES]
+    chosen = " ".join([*command, *settings])
+    ours = _judge_options(memory_limit, _SMALLEST_FIRST_HEAP, chosen)
     users = os.environ.get("JDK_JAVA_OPTIONS", "")
     return {"JDK_JAVA_OPTIONS": " ".join([*ours, users]).strip()}
 
 
-def is_started_by(command: list[str], errors: bytes) -> bool:
+def is_started_by(command: list[str], stderr: bytes) -> bool:
     """Whether a command names Java, or its standard error shows that a JVM took our settings.
 
     Neither is enough alone: a script hides the name, and a redirection hides the JVM's note.
     """
-    return any("java" in word for word in command) or b"Picked up JDK_JAVA_OPTIONS" in errors
+    return any("java" in word for word in command) or b"Picked up JDK_JAVA_OPTIONS" in stderr
 
 
-def _judge_options(memory: int, first_heap: str, chosen: str = "") -> list[str]:
+def _judge_options(memory_limit: int, first_heap: str, chosen: str = "") -> list[str]:
     """The judge's options, without those that might conflict with what the user has `chosen`.
 
     Left alone, the JVM sizes its heap from the machine's memory, and then a right solution can
@@ -73,7 +89,7 @@ def _judge_options(memory: int, first_heap: str, chosen: str = "") -> list[str]:
     if not re.search(r"-Xms\d", chosen):
         options.append(first_heap)
     if not re.search(r"-Xm[sx]\d", chosen):  # The JVM refuses an -Xmx below the user's -Xms.
-        heap = min(max(_LEAST_HEAP, memory // MB), _LARGEST_HEAP)
+        heap = min(max(_LEAST_HEAP, memory_limit // MB), _LARGEST_HEAP)
         options.append(f"-Xmx{heap}M")
     if "-Xss" not in chosen:
         options.append("-Xss64M")
@@ -83,41 +99,55 @@ def _judge_options(memory: int, first_heap: str, chosen: str = "") -> list[str]:
 
 
 def _public_class(source: bytes) -> str | None:
-    code = re.sub(_COMMENT_OR_LITERAL, " ", source.decode(errors="replace"))
-    for found in re.finditer(_PUBLIC_CLASS, code):
-        if code.count("{", 0, found.start()) == code.count("}", 0, found.start()):
-            return found[1]
+    """The name of the public class that stands inside no other, if there is one."""
+    code = _COMMENT_OR_LITERAL.sub(" ", source.decode(errors="replace"))
+    for declaration in re.finditer(_PUBLIC_CLASS, code):
+        before = code[: declaration.start()]
+        if before.count("{") == before.count("}"):
+            return declaration["name"]
     return None
 
 
-def _main_class(workshop: Workshop, preferred: list[str]) -> str:
-    classes = workshop.folder / _CLASSES
-    # A class file lists each name that it uses as the byte 1, a two-byte length, and the name.
-    names = [
-        ".".join(path.relative_to(classes).with_suffix("").parts)
-        for path in sorted(classes.rglob("*.class"))
-        if b"\x01\x00\x04main" in path.read_bytes()
-    ]
-    if len(names) > 1:  # Some may only call a main, or stand inside one.
-        listing = workshop.ask([_beside_javac("javap", workshop), "-cp", _CLASSES, *names])
-        main = r" void main\((java\.lang\.String(\[\]|\.\.\.))?\)"
-        bodies = re.findall(r"(?s)\{.*?\}", listing)
-        names = [name for name, body in zip(names, bodies, strict=True) if re.search(main, body)]
+def _main_class(builder: Builder, preferred: list[str]) -> str:
+    """The full name of the class to start: a preferred one if it has a main, or the only one."""
+    names = _classes_with_a_main(builder)
     for wanted in preferred:
         for name in names:
-            if name.rpartition(".")[2] == wanted:
+            without_package = name.rpartition(".")[2]
+            if without_package == wanted:
                 return name
-    names = [name for name in names if "$" not in name] or names  # A nested class is a helper.
+    # A nested class has a $ in its name. Beside an outer one, it is only a helper.
+    if outer := [name for name in names if "$" not in name]:
+        names = outer
     if not names:
-        raise OSError(f"{workshop.source.name} has no class with a main method")
+        raise OSError(f"{builder.source.name} has no class with a main method")
     if len(names) > 1:
         raise OSError(
-            f"{workshop.source.name} has several classes with a main method ({', '.join(names)}); "
+            f"{builder.source.name} has several classes with a main method ({', '.join(names)}); "
             "make the one to start public, or name the file after it"
         )
     return names[0]
 
 
-def _beside_javac(name: str, workshop: Workshop) -> str:
+def _classes_with_a_main(builder: Builder) -> list[str]:
+    classes = builder.folder / _CLASSES
+    names = [
+        ".".join(path.relative_to(classes).with_suffix("").parts)
+        for path in sorted(classes.rglob("*.class"))
+        if _MAIN_IN_A_CLASS_FILE in path.read_bytes()
+    ]
+    if len(names) <= 1:
+        return names
+    # Some may only call a main, or stand inside one. javap tells, but takes time to start.
+    listing = builder.output_of([_beside_javac("javap", builder), "-cp", _CLASSES, *names])
+    bodies = re.findall(r"(?s)\{.*?\}", listing)
+    return [
+        name
+        for name, body in zip(names, bodies, strict=True)
+        if re.search(_MAIN_AS_JAVAP_LISTS_IT, body)
+    ]
+
+
+def _beside_javac(name: str, builder: Builder) -> str:
     """A tool of the compiler's own JDK, which is new enough for its output."""
-    return shutil.which(name, path=os.path.dirname(workshop.tool.words[0])) or name
+    return shutil.which(name, path=os.path.dirname(builder.tool.command[0])) or name

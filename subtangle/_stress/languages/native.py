@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from subtangle._stress.building import Build, CompileError, Tool, Workshop
+from subtangle._stress.building import Build, Builder, CompileError, Tool
 from subtangle._stress.compiler_output import count_errors
 from subtangle._stress.languages.static_size import static_size
 from subtangle._stress.program import JUDGE_STACK, MB
@@ -16,9 +16,12 @@ _EXECUTABLE = "solution.exe" if sys.platform == "win32" else "solution"
 _HOOKS = Path(__file__).with_name("sanitizer_hooks.c")
 _GCC_EXTENSION_MISSING = r"'(ext/pb_ds/\S+|ext/rope|bits/extc\+\+\.h)' file not found"
 
-_FILL_LOCALS = "-ftrivial-auto-var-init=pattern"  # One that is not set holds junk, not a lucky 0.
+_FILL_LOCALS = "-ftrivial-auto-var-init=pattern"  # An unset local holds junk, not a lucky 0.
 SANITIZER_FLAGS = (
-    *("-O1", "-g1", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"),
+    "-O1",
+    "-g1",
+    "-fsanitize=address,undefined",
+    "-fno-sanitize-recover=all",
     # AddressSanitizer describes the faults of object-size better. The other checks object to what
     # does no harm on the judge, such as a memset of an empty vector or an unaligned allocator.
     "-fno-sanitize=object-size,nonnull-attribute,alignment,vptr",
@@ -45,6 +48,7 @@ SANITIZER_OPTIONS = {
 # Catching an abort or a trap gives a failed assertion of the library a line in the source.
 _CATCH_SIGNALS = ":handle_abort=1:handle_sigill=1:handle_sigtrap=1"
 _MOST_MB_IN_A_BLOCK = 2**20  # AddressSanitizer has no room for a larger one.
+_SANITIZED_STACK = 4 * JUDGE_STACK  # That build's stack frames are larger.
 # The last words of libstdc++ and of libc++ when `new` is refused.
 BAD_ALLOC = r"terminat\w+ .* of (type )?'?std::bad_alloc"
 
@@ -54,40 +58,56 @@ class _Target(NamedTuple):
 
     stack: tuple[str, ...] = ()  # Linux needs none, since a program there inherits its stack.
     libraries: tuple[str, ...] = ("-lm",)
-    only_plain: tuple[str, ...] = ()
-    only_cpp23: tuple[str, ...] = ()
+    unless_sanitized: tuple[str, ...] = ()
+    cpp23_libraries: tuple[str, ...] = ()
 
 
+class _Standard(NamedTuple):
+    """A version of a language, such as C++20."""
+
+    flag: str
+    libraries: tuple[str, ...] = ()  # The linker wants these after the source.
+
+
+# Each key is a pattern for the system that a compiler says it builds for.
 _TARGETS = {
-    "msvc": _Target((f"-Wl,/STACK:{JUDGE_STACK}",), libraries=()),
+    "msvc": _Target(stack=(f"-Wl,/STACK:{JUDGE_STACK}",), libraries=()),
     # Without -static, another libstdc++ on the PATH would crash a right program.
     "mingw|windows|cygwin": _Target(
-        (f"-Wl,--stack={JUDGE_STACK}",), only_plain=("-static",), only_cpp23=("-lstdc++exp",)
+        stack=(f"-Wl,--stack={JUDGE_STACK}",),
+        unless_sanitized=("-static",),
+        cpp23_libraries=("-lstdc++exp",),
     ),
-    "apple": _Target((f"-Wl,-stack_size,{JUDGE_STACK:#x}",)),
+    "apple": _Target(stack=(f"-Wl,-stack_size,{JUDGE_STACK:#x}",)),
 }
 
 
-def _target_of(workshop: Workshop) -> _Target:
+def _target_of(builder: Builder) -> _Target:
     for pattern, target in _TARGETS.items():
-        if re.search(rf"(?m)^(Target|host): \S*({pattern})", workshop.tool.description):
+        if re.search(rf"(?m)^(Target|host): \S*({pattern})", builder.tool.description):
             return target
     return _Target()
 
 
-def build_c(workshop: Workshop, sanitized: bool = False) -> Build:
-    return _build_c_family(workshop, [["-std=gnu11"], ["-std=gnu2x"]], "-xc", [], sanitized)
+def build_c(builder: Builder, sanitized: bool = False) -> Build:
+    standards = [_Standard("-std=gnu11"), _Standard("-std=gnu2x")]
+    return _build_c_family(builder, standards, "-xc", flags=[], sanitized=sanitized)
 
 
-def build_cpp(workshop: Workshop, sanitized: bool = False) -> Build:
-    cpp23 = ["-std=gnu++2b", *_target_of(workshop).only_cpp23]
-    standards = [["-std=gnu++2a"], cpp23, ["-std=gnu++17"]]
-    flags = ["-isystem", str(Path(__file__).with_name("include"))]
+def build_cpp(builder: Builder, sanitized: bool = False) -> Build:
+    # Older compilers know C++20 and C++23 only as 2a and 2b.
+    standards = [
+        _Standard("-std=gnu++2a"),
+        _Standard("-std=gnu++2b", _target_of(builder).cpp23_libraries),
+        _Standard("-std=gnu++17"),
+    ]
+    flags = ["-isystem", str(Path(__file__).with_name("include"))]  # It has our bits/stdc++.h.
     if sanitized:
-        is_clang = "clang version" in workshop.tool.description
-        flags += ["-fno-sized-deallocation", *([_NO_SANITIZED_DELETE] if is_clang else [])]
+        flags.append("-fno-sized-deallocation")
+        if "clang version" in builder.tool.description:
+            flags.append(_NO_SANITIZED_DELETE)
     try:
-        return _build_c_family(workshop, standards, "-xc++", flags, sanitized)
+        return _build_c_family(builder, standards, "-xc++", flags, sanitized)
     except CompileError as error:
         if error.says(_GCC_EXTENSION_MISSING):
             error.remark = (
@@ -97,109 +117,124 @@ def build_cpp(workshop: Workshop, sanitized: bool = False) -> Build:
         raise
 
 
-def build_rust(workshop: Workshop) -> Build:
+def build_rust(builder: Builder) -> Build:
     # Rust gives Microsoft's linker its options directly, and reaches any other through `cc`.
-    stack = [f"-Clink-arg={flag.replace('-Wl,/', '/')}" for flag in _target_of(workshop).stack]
-    words = [str(workshop.source), "-O", "--cfg=ONLINE_JUDGE", "--crate-name=solution", *stack]
-    _compile_first_that_fits(workshop, [["--edition=2021"], ["--edition=2024"]], words)
-    return _finish(workshop)
+    stack = [f"-Clink-arg={flag.replace('-Wl,/', '/')}" for flag in _target_of(builder).stack]
+    arguments = [str(builder.source), "-O", "--cfg=ONLINE_JUDGE", "--crate-name=solution", *stack]
+    editions = [_Standard("--edition=2021"), _Standard("--edition=2024")]
+    _compile_first_that_fits(builder, editions, arguments)
+    return _finish_plain(builder)
 
 
-def pinned_go(tool: Tool, workshop: Workshop) -> Tool:
-    """Its description is the folder that it is installed in, or empty if that is not known."""
+def pinned_go(tool: Tool, builder: Builder) -> Tool:
+    """The go in the folder that the probe has named. Its description is that folder, or empty."""
     root = tool.description.partition("\n")[0].strip()
-    found = shutil.which("go", path=Path(root, "bin"))
-    return Tool([found], root) if found else Tool(tool.words, "")
+    if go := shutil.which("go", path=Path(root, "bin")):
+        return Tool([go], description=root)
+    return Tool(tool.command, description="")
 
 
-def build_go(workshop: Workshop) -> Build:
-    workshop.copy_source("main.go")  # Go gives a meaning to names such as a_test.go and _a.go.
-    words = ["build", "-buildmode=exe", "-o", _EXECUTABLE, "main.go"]
+def build_go(builder: Builder) -> Build:
+    builder.copy_source("main.go")  # Go gives a meaning to names such as a_test.go and _a.go.
+    arguments = ["build", "-buildmode=exe", "-o", _EXECUTABLE, "main.go"]
     # The user's GOROOT may be that of another Go, and GOENV holds what `go env -w` has set.
-    settings = {"GOROOT": workshop.tool.description, "GOENV": "off"}
+    environment = {"GOROOT": builder.tool.description, "GOENV": "off"}
     try:
-        workshop.compile(words, **settings)
+        builder.compile(arguments, **environment)
     except CompileError as error:
         if not error.says("build cache"):
             raise
         # The user has no home folder to keep one in. A new cache is slow, so it is a last resort.
-        workshop.compile(words, **settings, GOCACHE=str(workshop.folder / "cache"))
-    return _finish(workshop)
+        builder.compile(arguments, **environment, GOCACHE=str(builder.folder / "cache"))
+    return _finish_plain(builder)
 
 
 def _build_c_family(
-    workshop: Workshop, standards: list[list[str]], language: str, flags: list[str], sanitized: bool
+    builder: Builder, standards: list[_Standard], language: str, flags: list[str], sanitized: bool
 ) -> Build:
-    target = _target_of(workshop)
+    target = _target_of(builder)
     # The hooks come first, since macOS starts the files of a program in the order of linking.
-    sources = [_HOOKS, workshop.source] if sanitized else [workshop.source]
-    words = [language, *map(str, sources), "-O2", "-DONLINE_JUDGE", *flags]
-    words += [*target.stack, *target.libraries]
-    words += SANITIZER_FLAGS if sanitized else target.only_plain
-    is_named_by_user = any(word.startswith("-std=") for word in workshop.tool.words)
-    _compile_first_that_fits(workshop, [[]] if is_named_by_user else standards, words)
-    if not sanitized:
-        return _finish(workshop)
-    # A block that is over the limit on its own is refused at once, whatever the machine could give.
-    largest_block = min(workshop.memory // MB + 1, _MOST_MB_IN_A_BLOCK)
-    options = dict(SANITIZER_OPTIONS)
-    options["ASAN_OPTIONS"] += f"{_CATCH_SIGNALS}:max_allocation_size_mb={largest_block}"
-    # Its stack frames are larger, so it gets a larger stack.
-    return _runnable(workshop, options, 4 * JUDGE_STACK)._replace(is_sanitized=True)
+    sources = [_HOOKS, builder.source] if sanitized else [builder.source]
+    arguments = [language, *map(str, sources), "-O2", "-DONLINE_JUDGE", *flags]
+    arguments += [*target.stack, *target.libraries]
+    arguments += SANITIZER_FLAGS if sanitized else target.unless_sanitized
+    if any(word.startswith("-std=") for word in builder.tool.command):  # The user has chosen one.
+        _compile(builder, arguments)
+    else:
+        _compile_first_that_fits(builder, standards, arguments)
+    return _finish_sanitized(builder) if sanitized else _finish_plain(builder)
 
 
 def _compile_first_that_fits(
-    workshop: Workshop, standards: list[list[str]], words: list[str]
+    builder: Builder, standards: list[_Standard], arguments: list[str]
 ) -> None:
-    """The judge offers several standards, so a source that one refuses may be for another.
+    """Compile with each standard in turn, until one accepts the source. The judge offers them all.
 
-    If all refuse it, the wrong ones object to valid code too. So the fewest errors are shown.
+    If none does, the error is that of the standard with the fewest complaints, because the wrong
+    standards object to valid code too.
     """
-    failures: list[CompileError] = []
-    output = ["-o", str(workshop.folder / _EXECUTABLE)]
+    failures: dict[_Standard, CompileError] = {}
     for standard in standards:
-        try:  # A library that belongs to the standard must come after the source.
-            return _compile(workshop, [*standard[:1], *words, *standard[1:], *output])
+        try:
+            _compile(builder, [standard.flag, *arguments, *standard.libraries])
+            return
         except CompileError as error:
             if error.is_about_static_size:
                 raise
             if failures and not error.remark:
                 error.remark = (
-                    f"These are the errors with {standard[0]}, the fewest of any standard."
+                    f"These are the errors with {standard.flag}, the fewest of any standard."
                 )
-            failures.append(error)
+            failures[standard] = error
     # An old compiler lacks the newer standards. It then names the flag, and never reads the source.
     about_the_source = [
         error
-        for error, standard in zip(failures, standards, strict=True)
-        if not _refused_flags(error, standard)
+        for standard, error in failures.items()
+        if not _refused_flags(error, [standard.flag, *standard.libraries])
     ]
-    raise min(about_the_source or failures[:1], key=lambda error: count_errors(error.output))
+    if not about_the_source:
+        raise failures[standards[0]]
+    raise min(about_the_source, key=lambda error: count_errors(error.output))
 
 
-def _compile(workshop: Workshop, words: list[str]) -> None:
+def _compile(builder: Builder, arguments: list[str]) -> None:
+    """Make the executable. If the compiler refuses an optional flag, try again without that."""
     try:
-        workshop.compile(words)
+        builder.compile([*arguments, "-o", str(builder.folder / _EXECUTABLE)])
     except CompileError as error:
-        if not (refused := _refused_flags(error, _OPTIONAL_FLAGS.intersection(words))):
+        refused = _refused_flags(error, _OPTIONAL_FLAGS.intersection(arguments))
+        if not refused:
             raise
-        _compile(workshop, [word for word in words if word not in refused])
+        _compile(builder, [argument for argument in arguments if argument not in refused])
 
 
 def _refused_flags(error: CompileError, flags: Iterable[str]) -> list[str]:
-    """A message about the source may recommend a flag, but it begins with a line's number."""
+    """Those of the flags that the compiler complains of.
+
+    A message about the source may recommend a flag, so lines with a line number or an indent are
+    passed over.
+    """
     lines = [line for line in error.output.splitlines() if not re.search(r":\d+:|^\s", line)]
     return [flag for flag in flags if any(flag in line for line in lines)]
 
 
-def _runnable(workshop: Workshop, settings: dict[str, str], stack: int) -> Build:
-    """`stack` is for systems where a program inherits its stack, and the linker does not set it."""
-    inherited = None if _target_of(workshop).stack else stack
-    return workshop.finish([f"./{_EXECUTABLE}"], settings, inherited)
-
-
-def _finish(workshop: Workshop) -> Build:
-    is_sanitized = any(word.startswith("-fsanitize") for word in workshop.tool.words)
-    build = _runnable(workshop, SANITIZER_OPTIONS if is_sanitized else {}, JUDGE_STACK)
-    image = (workshop.folder / _EXECUTABLE).read_bytes()
+def _finish_plain(builder: Builder) -> Build:
+    user_added_sanitizers = any(word.startswith("-fsanitize") for word in builder.tool.command)
+    environment = SANITIZER_OPTIONS if user_added_sanitizers else {}
+    build = _finish(builder, JUDGE_STACK, environment)
+    image = (builder.folder / _EXECUTABLE).read_bytes()
     return build._replace(static_size=static_size(image), calls_freopen=b"freopen" in image)
+
+
+def _finish_sanitized(builder: Builder) -> Build:
+    # A block that is over the limit on its own is refused at once, whatever the machine could give.
+    largest_block = min(builder.memory_limit // MB + 1, _MOST_MB_IN_A_BLOCK)
+    environment = dict(SANITIZER_OPTIONS)
+    environment["ASAN_OPTIONS"] += f"{_CATCH_SIGNALS}:max_allocation_size_mb={largest_block}"
+    return _finish(builder, _SANITIZED_STACK, environment)._replace(is_sanitized=True)
+
+
+def _finish(builder: Builder, stack: int, environment: dict[str, str]) -> Build:
+    """The build that runs the executable. It inherits `stack`, unless the linker has set one."""
+    inherited_stack = None if _target_of(builder).stack else stack
+    return builder.finish([f"./{_EXECUTABLE}"], inherited_stack, **environment)

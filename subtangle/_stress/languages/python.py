@@ -2,20 +2,26 @@
 
 import os
 import re
-from contextlib import suppress
 
-from subtangle._stress.building import Build, CompileError, Tool, Workshop
+from subtangle._stress.building import Build, Builder, CompileError, Tool
 
-# It has no % and no line end, which a .bat file that stands in for Python would not pass on.
+# The two programs below also run under Python 2, which they know by `bytes is str`.
+
+# This prints a line such as "cpython at /usr/bin/python3". It has no % and no line end, which a
+# .bat file that stands in for Python would not pass on.
 _DESCRIBE = (
     "-Bc",  # Without -B, here and below, Python may write __pycache__ among the user's files.
     "import os, sys; "
-    "name = sys.subversion[0].lower() if bytes is str else sys.implementation.name; "
-    "os.write(1, getattr(os, 'fsencode', str)('\\n' + name + ' at ' + sys.executable + '\\n'))",
+    "is_python_2 = bytes is str; "
+    "name = sys.subversion[0].lower() if is_python_2 else sys.implementation.name; "
+    "line = '\\n' + name + ' at ' + sys.executable + '\\n'; "
+    "os.write(1, line if is_python_2 else os.fsencode(line))",
 )
 PROBE = ("-I", *_DESCRIBE)  # Python 2 refuses -I, so it is used only if a #! line asks for it.
-_ANSWER = re.compile(r"(?m)^(\w+) at (.*?)\r?$")
-# `compile` skips comments undecoded, but running the file decodes all of it.
+_DESCRIPTION = re.compile(r"(?m)^\w+ at (?P<executable>.*?)\r?$")
+
+# This fails if Python cannot read the source. `compile` is not enough for that: it skips comments
+# without decoding them, but running the file decodes all of it.
 _CHECK = """
 import sys
 sys.tracebacklimit = 0
@@ -35,36 +41,60 @@ _TRY_PYPY = (
 )
 
 
-def pinned(tool: Tool, workshop: Workshop) -> Tool | None:
-    """A wrapper may add settings, so it is kept unless it starts another Python in our folder."""
-    if not (answer := _ANSWER.search(tool.description)):
+def pinned(tool: Tool, builder: Builder) -> Tool | None:
+    """A command that starts the same Python in the build's folder as `tool` did in the user's.
+
+    A wrapper may add settings, so it is kept if it does that. None means that `tool` is no Python.
+    """
+    description = _DESCRIPTION.search(tool.description)
+    if not description:
         return None
-    with suppress(CompileError):
-        if answer[0] in workshop.ask([*tool.words, *_DESCRIBE], str(workshop.folder)):
-            return tool
-    # In "env A=1 uv run python -X utf8", the user's settings are A=1 and what follows "python".
-    names = [at for at, word in enumerate(tool.words) if _is_a_python(word)]
-    options = tool.words[names[-1] + 1 :] if names else []
-    settings = [word for word in tool.words if re.match(r"\w+=", word) and word not in options]
-    return tool._replace(words=[*(["env", *settings] if settings else []), answer[2], *options])
+    try:
+        in_our_folder = builder.output_of([*tool.command, *_DESCRIBE], str(builder.folder))
+    except CompileError:
+        in_our_folder = ""
+    if description.group() in in_our_folder:
+        return tool
+    return tool._replace(command=_without_the_wrapper(tool.command, description["executable"]))
 
 
-def behind(words: list[str], workshop: Workshop) -> Tool | None:
-    """The Python of any version that these words start, if they take Python's own options."""
-    if any(map(_is_a_python, words)):  # Another program might do anything with the probe.
-        with suppress(CompileError):
-            return pinned(Tool(words, workshop.ask([*words, *_DESCRIBE])), workshop)
-    return None
+def _without_the_wrapper(command: list[str], executable: str) -> list[str]:
+    """A command that starts `executable` directly, with the user's variables and options.
+
+    In "env A=1 uv run python -X utf8", those are A=1 and what follows "python".
+    """
+    pythons = [index for index, word in enumerate(command) if _may_be_a_python(word)]
+    options = command[pythons[-1] + 1 :] if pythons else []
+    variables = [word for word in command if re.match(r"\w+=", word) and word not in options]
+    if variables:
+        return ["env", *variables, executable, *options]
+    return [executable, *options]
 
 
-def _is_a_python(word: str) -> bool:
+def started_by(command: list[str], builder: Builder) -> Tool | None:
+    """The Python of any version that a command starts, if it takes Python's own options."""
+    if not any(map(_may_be_a_python, command)):  # Another program might do anything with a probe.
+        return None
+    try:
+        description = builder.output_of([*command, *_DESCRIBE])
+    except CompileError:
+        return None
+    return pinned(Tool(command, description), builder)
+
+
+def _may_be_a_python(word: str) -> bool:
+    """Whether it is named like python3 or pypy, or like a launcher such as py or pyenv."""
     return os.path.basename(word).startswith("py")
 
 
-def build(workshop: Workshop) -> Build:
-    tool, source, check = workshop.tool, str(workshop.source), workshop.folder / "check.py"
+def build(builder: Builder) -> Build:
+    python = builder.tool.command
+    source = str(builder.source)
+    check = builder.folder / "check.py"
     check.write_text(_CHECK)
-    workshop.ask([*tool.words, "-BE", str(check), source])  # -E imports none of the user's files.
-    build = workshop.finish([*tool.words, "-B", source], {})
-    is_cpython = "\ncpython at " in tool.description
-    return build._replace(advice_if_slow=_TRY_PYPY if is_cpython else None)
+    # With -E the check ignores PYTHONPATH, and so imports none of the user's files.
+    builder.output_of([*python, "-BE", str(check), source])
+    build = builder.finish([*python, "-B", source])
+    if "\ncpython at " in builder.tool.description:
+        return build._replace(advice_if_slow=_TRY_PYPY)
+    return build

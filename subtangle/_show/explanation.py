@@ -14,7 +14,7 @@ from subtangle._show.board import board_text
 from subtangle._show.editorial import Editorial, TableName
 from subtangle._show.names import name_of, tag_of
 from subtangle._show.tables import TableText
-from subtangle._solver.position import Cell, Position, check_position, history, move_batches
+from subtangle._solver.position import Cell, Position, check_position, history, moves_in_pieces
 from subtangle._wording import and_more, cell_name, counted
 
 _MOST_LISTED = 6
@@ -118,7 +118,7 @@ class Explanation:
     def _count_moves(self, win: bool) -> tuple[int, list[Cell]]:
         """How many moves win, or lose, and the first few of them."""
         total, first = 0, list[Cell]()
-        for cells in move_batches(self._position, win):
+        for cells in moves_in_pieces(self._position, win):
             total += len(cells)
             first += map(tuple, cells[: _MOST_LISTED - len(first)].tolist())
         return total, first

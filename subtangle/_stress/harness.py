@@ -10,15 +10,18 @@ from pathlib import Path
 from subtangle._stress.supervisor_client import Supervisor
 
 
-class Workspace:
-    """The caller's thread builds and runs the plain program. Two more threads work beside it.
+class Harness:
+    """What one stress test works with.
 
-    Each of them does its tasks one by one and in order, so no result depends on the timing.
+    The caller's thread builds and runs the plain program. Beside it, `input_maker` writes the
+    inputs, and `sanitizer` builds and runs the sanitized program. Each of these two threads does
+    its tasks one by one and in order, so no result depends on the timing.
     """
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self.input_maker, self.sanitizer = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
+        self.input_maker = ThreadPoolExecutor(max_workers=1)
+        self.sanitizer = ThreadPoolExecutor(max_workers=1)
         self._supervisors: list[Supervisor] = []
         self.supervisor = self.add_supervisor()
 
@@ -27,6 +30,7 @@ class Workspace:
         return self._supervisors[-1]
 
     def wait_until_quiet(self) -> None:
+        """Wait until both threads have done all their tasks, by giving each an empty last one."""
         for thread in (self.input_maker, self.sanitizer):
             thread.submit(lambda: None).result()
 
@@ -42,12 +46,12 @@ class Workspace:
 
 
 @contextmanager
-def open_workspace() -> Iterator[Workspace]:
-    """When the block ends, all that it started has ended too, and its files are gone."""
+def open_harness() -> Iterator[Harness]:
+    """A harness in a new folder. When the block ends, its processes and its files are gone."""
     with tempfile.TemporaryDirectory(prefix="subtangle-", ignore_cleanup_errors=True) as folder:
-        workspace = Workspace(Path(folder).resolve())
+        harness = Harness(Path(folder).resolve())
         try:
-            yield workspace
+            yield harness
         except OSError as error:
             if error.errno not in (errno.ENOSPC, errno.EDQUOT):
                 raise
@@ -56,4 +60,4 @@ def open_workspace() -> Iterator[Workspace]:
                 f"the temporary folder {Path(folder).parent} is full; {advice}"
             ) from error
         finally:
-            workspace.close()
+            harness.close()

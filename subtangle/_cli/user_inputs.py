@@ -14,10 +14,10 @@ from subtangle._text.errors import InputError
 from subtangle._text.games import judge_text, read_games
 
 
-def given_batches(
+def user_batches(
     files: list[str], name_them: bool, encoding: str | None, limits: str
 ) -> list[Batch]:
-    """All are checked now, so that a bad one is refused before any verdict."""
+    """A batch for each file. All are checked now, so a bad one is refused before any verdict."""
     batches = []
     for file in files:
         try:
@@ -25,9 +25,11 @@ def given_batches(
             _check_limits(games, limits)
         except InputError as error:
             raise UsageError(f"{name_of_input(file)}: {error}") from error
-        # A file is read again for its round, so that a large folder is never held all at once.
-        load = partial(_read, file, encoding, limits) if can_be_read_again(file) else games.copy
-        batches.append(Batch(name_of_input(file) if name_them else "your input", load))
+        name = name_of_input(file) if name_them else "your input"
+        if can_be_read_again(file):  # Then a large folder is never held all at once.
+            batches.append(Batch(name, partial(_read, file, encoding, limits)))
+        else:
+            batches.append(Batch(name, games.copy))
     return batches
 
 
@@ -36,8 +38,10 @@ def can_be_read_again(file: str) -> bool:
 
 
 def _read(file: str, encoding: str | None, limits: str) -> list[Game]:
+    """A file's games. It stops early at a file that is far too large to be within the limits."""
+    bounds = LIMITS[limits]
     games: list[Game] = []
-    bounds, values = LIMITS[limits], 0
+    values = 0
     with open_input(file, encoding) as source:
         for game in read_games(source):
             games.append(game)
@@ -49,7 +53,7 @@ def _read(file: str, encoding: str | None, limits: str) -> list[Game]:
 
 
 def _check_limits(games: list[Game], limits: str) -> None:
-    """The layout may be loose, but a solution need only be right within the limits."""
+    """Refuse games outside the limits, where a solution need not be right. Any layout is fine."""
     try:
         validate(io.BytesIO(judge_text(games)), limits=limits)
     except InputError as error:  # Its line is that of the tidied text, not the user's.
