@@ -58,8 +58,9 @@ else:
             raise AttributeError(f"module 'subtangle' has no attribute {name!r}")
         from importlib import import_module
 
-        globals()[name] = getattr(import_module(f"subtangle.{_HOMES[name]}"), name)
-        return globals()[name]
+        value = getattr(import_module(f"subtangle.{_HOMES[name]}"), name)
+        globals()[name] = value  # The next use finds it there, without this function.
+        return value
 
     def __dir__() -> list[str]:
         return sorted([*__all__, "__version__"])

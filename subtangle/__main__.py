@@ -20,5 +20,6 @@ def main() -> int:
 if __name__ == "__main__":
     # `python -m` looks in the current folder first, where a solution may be called random.py.
     if not sys.flags.safe_path:
-        sys.path.append(sys.path.pop(0))
+        current_folder = sys.path.pop(0)
+        sys.path.append(current_folder)
     sys.exit(main())

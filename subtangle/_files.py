@@ -10,6 +10,8 @@ from pathlib import Path
 from typing import BinaryIO
 
 _MOST_LINKS = 40  # as many as Linux follows
+_OUTPUT_DESCRIPTORS = (1, 2)  # standard output and standard error
+_UNCHANGED = -1  # for chown
 
 
 @contextmanager
@@ -20,29 +22,30 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
     """
     path = os.fspath(path)
     with _errors_about(path):
-        if not is_stream(path):
-            with _draft_of(path) as (draft, target):
-                with open(draft, "wb") as file:
+        if is_stream(path):
+            # Opening /dev/stdout anew would empty the file behind it, even after the shell's >>.
+            descriptor = _open_descriptor_of(path)
+            with open(path if descriptor is None else os.dup(descriptor), "wb") as file:
+                yield file
+        else:
+            with _temporary_beside(path) as (temporary, target):
+                with open(temporary, "wb") as file:
                     yield file
-                os.replace(draft, target)
-            return
-        # Opening /dev/stdout anew would empty the file behind it, even after the shell's >>.
-        descriptor = _open_descriptor_of(path)
-        with open(path if descriptor is None else os.dup(descriptor), "wb") as file:
-            yield file
+                os.replace(temporary, target)
 
 
 def check_writable(path: str) -> None:
     """Raise now what `replacing` would raise later, as far as that can be known."""
     with _errors_about(path):
         if not is_stream(path):
-            with _draft_of(path):
+            with _temporary_beside(path):  # Making it is the test.
                 return
         if _open_descriptor_of(path) is None and not os.access(path, os.W_OK):
             raise _error(errno.EACCES)
 
 
 def is_stream(path: str) -> bool:
+    """Whether the path is a device, a pipe, or another name for a file that we have open."""
     is_special = os.path.exists(path) and not (os.path.isfile(path) or os.path.isdir(path))
     return is_special or _open_descriptor_of(path) is not None
 
@@ -57,7 +60,7 @@ def _open_descriptor_of(path: str) -> int | None:
         if not os.path.islink(step):
             break
         step = os.path.join(folder, os.readlink(step))
-    for descriptor in (1, 2):
+    for descriptor in _OUTPUT_DESCRIPTORS:
         with suppress(OSError):  # The path is new, or the descriptor is closed.
             if os.path.isfile(path) and os.path.samestat(os.stat(path), os.fstat(descriptor)):
                 return descriptor
@@ -65,38 +68,42 @@ def _open_descriptor_of(path: str) -> int | None:
 
 
 @contextmanager
-def _draft_of(path: str) -> Iterator[tuple[Path, Path]]:
-    """An empty hidden file beside the target, which is `path` with its links followed."""
+def _temporary_beside(path: str) -> Iterator[tuple[Path, Path]]:
+    """A new, hidden file, and the target beside it, which is `path` with its links followed."""
     if os.path.isdir(path) or os.path.basename(path) in ("", os.curdir, os.pardir):
         raise OSError(errno.EISDIR, "Is a directory; name a file")
     target = Path(os.path.realpath(path))
     # Renaming needs only the folder's permission, so it would replace a read-only file too.
     if target.exists() and not os.access(target, os.W_OK):
         raise _error(errno.EACCES)
-    draft = target.with_name(f".subtangle-{os.urandom(8).hex()}.tmp")
+    temporary = target.with_name(f".subtangle-{os.urandom(8).hex()}.tmp")
     try:
-        draft.touch(exist_ok=False)
+        temporary.touch(exist_ok=False)
         if target.exists():
-            _copy_owner(target, draft)
-            shutil.copymode(target, draft)
-        yield draft, target
+            _copy_owner(target, temporary)
+            shutil.copymode(target, temporary)
+        yield temporary, target
     finally:
         with suppress(OSError):  # It has become the target, or could never be made.
-            draft.unlink()
+            temporary.unlink()
 
 
 def _copy_owner(source: Path, target: Path) -> None:
-    """As far as the system allows: only root may give a file away, but its owner may regroup it."""
+    """Copy the group and the owner, each if the system allows it.
+
+    They are set apart, because only root may change a file's owner, but others its group.
+    """
     if sys.platform != "win32":
         status = source.stat()
-        for user, group in ((-1, status.st_gid), (status.st_uid, -1)):
-            with suppress(OSError):
-                os.chown(target, user, group)
+        with suppress(OSError):
+            os.chown(target, _UNCHANGED, status.st_gid)
+        with suppress(OSError):
+            os.chown(target, status.st_uid, _UNCHANGED)
 
 
 @contextmanager
 def _errors_about(path: str) -> Iterator[None]:
-    """Errors carry the caller's name for the file, not the draft's."""
+    """Make an error in the block name `path`, and not a temporary file that the user never saw."""
     try:
         yield
     except OSError as error:

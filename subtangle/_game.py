@@ -27,7 +27,7 @@ def _hold_the_same(one: object, other: object) -> bool:
     if isinstance(one, np.ndarray) and isinstance(other, np.ndarray) and other.dtype != object:
         return np.array_equal(one, other)
     try:
-        return flattened(one, 2) == flattened(other, 2)
+        return flattened(one, most_dimensions=2) == flattened(other, most_dimensions=2)
     except (MaskedRowError, RaggedError, TooDeepError):
         return False
 

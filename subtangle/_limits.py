@@ -6,6 +6,8 @@ LimitsName = Literal["easy", "hard"]
 
 
 class Limits(NamedTuple):
+    """The most that one input may have of each thing."""
+
     cases: int
     side: int  # bounds each of l, n and m
     value: int
@@ -14,12 +16,14 @@ class Limits(NamedTuple):
 
     @property
     def most_numbers(self) -> int:
+        """In one input: t, then l, n and m for each case, and all the values."""
         return 1 + 3 * self.cases + self.total_length + self.total_cells
 
     def side_within(self, max_size: int | None) -> int:
-        return min(self.side, max_size or self.side)
+        return self.side if max_size is None else min(self.side, max_size)
 
     def top_value(self, rows: int, columns: int) -> int:
+        """The greatest value that a game on such a board may hold."""
         return min(self.value, rows * columns)
 
 

@@ -27,39 +27,51 @@ class MaskedRowError(TypeError):
     pass
 
 
-def own_array(given: Any) -> NDArray[Any] | None:
-    """The array that something offers of itself, as a data frame or a buffer does."""
-    if type(given) in (list, tuple) or isinstance(given, _SCALARS):
+def own_array(thing: Any) -> NDArray[Any] | None:
+    """The array that something offers of itself, as a data frame or a buffer does, or None."""
+    if type(thing) in (list, tuple) or isinstance(thing, _SCALARS):
         return None
-    if any(hasattr(given, name) for name in _ARRAY_PROTOCOLS):
-        array: NDArray[Any] = np.asanyarray(given)
+    if any(hasattr(thing, name) for name in _ARRAY_PROTOCOLS):
+        array: NDArray[Any] = np.asanyarray(thing)
         return array
     try:
-        return np.asarray(memoryview(given))
+        return np.asarray(memoryview(thing))
     except TypeError:  # It is no buffer.
         return None
 
 
-def flattened(given: object, most_dimensions: int) -> tuple[list[Any], tuple[int, ...]]:
+def flattened(outermost: object, most_dimensions: int) -> tuple[list[Any], tuple[int, ...]]:
     """The innermost items in row-major order, and their shape, which is () for a lone item."""
-    items: list[Any] = [given]
+    items: list[Any] = [outermost]
     shape: tuple[int, ...] = ()
-    while not all(issubclass(kind, _SCALARS) for kind in set(map(type, items))):
-        # A row that occurs many times is looked at once. `items` keeps it alive, and so its id.
-        opened = {id(item): item for item in items}
-        opened = {key: _opened(item) for key, item in opened.items()}
-        lengths = {len(row) if type(row) is _Row else None for row in opened.values()}
-        if len(lengths) > 1:
-            raise RaggedError
-        if (length := lengths.pop()) is None:
-            return [opened[id(item)] for item in items], shape
+    while not _are_scalars(items):
+        opened, length = _opened_level(items)
+        if length is None:  # They are no containers, so this is the innermost level.
+            return opened, shape
         if len(shape) == most_dimensions:
             raise TooDeepError
-        # Shared rows can stand for more items than memory holds. This way that fails at once.
-        inner = [None] * (len(items) * length)
-        inner[:] = chain.from_iterable(opened[id(item)] for item in items)
-        items, shape = inner, (*shape, length)
+        # One row many times over can stand for more items than memory holds. So all the room is
+        # taken before it is filled, which then fails at once.
+        items = [None] * (len(opened) * length)
+        items[:] = chain.from_iterable(opened)
+        shape = (*shape, length)
     return items, shape
+
+
+def _are_scalars(items: list[Any]) -> bool:
+    kinds = set(map(type, items))
+    return all(issubclass(kind, _SCALARS) for kind in kinds)
+
+
+def _opened_level(items: list[Any]) -> tuple[list[Any], int | None]:
+    """Each item opened, and the length that they share, which is None if they are no containers."""
+    # A row that occurs many times is opened once. `items` keeps it alive, and so its id is its own.
+    distinct = {id(item): item for item in items}
+    opened = {key: _opened(item) for key, item in distinct.items()}
+    lengths = {len(row) if type(row) is _Row else None for row in opened.values()}
+    if len(lengths) > 1:
+        raise RaggedError
+    return [opened[id(item)] for item in items], lengths.pop()
 
 
 class _Row(list[Any]):
@@ -79,7 +91,7 @@ def _opened(item: Any) -> Any:
     if hasattr(item, "__getitem__") and not isinstance(item, (Mapping, *_SCALARS)):
         # A sparse matrix refuses to have a length, and a range can be too long for one.
         with suppress(TypeError, LookupError, OverflowError):
-            # The items are copied into room that is taken first, so that too many fail at once.
+            # Here too the room is taken first, so that a huge range fails at once.
             row = _Row([None] * len(item))
             row[:] = islice(item, len(row))
             return row

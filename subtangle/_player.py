@@ -12,7 +12,7 @@ class Player(StrEnum):
     NAREK = "N"
 
 
-# By whether the first player wins. It is a table because a call would slow `solve` on tiny games.
+# The winner, given whether the first player wins. A function would slow `solve` on tiny games.
 WINNER_IF = {True: Player.TSOVAK, False: Player.NAREK}
 
 

@@ -1,16 +1,18 @@
 """Small pieces of the messages that every layer writes."""
 
 _LONGEST_QUOTE = 24
+_MB = 2**20
 
 
 def quote(text: bytes) -> str:
     """The start of some bytes, in quotes, as printable ASCII."""
-    return repr(text[:_LONGEST_QUOTE])[1:] + ("..." if len(text) > _LONGEST_QUOTE else "")
+    quoted = repr(text[:_LONGEST_QUOTE]).removeprefix("b")
+    return f"{quoted}..." if len(text) > _LONGEST_QUOTE else quoted
 
 
 def printable(text: str) -> str:
     """`text` with its control characters escaped, so that a terminal shows and never obeys it."""
-    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+    return "".join(char if char.isprintable() else ascii(char).strip("'") for char in text)
 
 
 def counted(count: int, noun: str) -> str:
@@ -19,7 +21,9 @@ def counted(count: int, noun: str) -> str:
 
 
 def megabytes(size: int) -> str:
-    return f"{-(-size // 2**20):,} MB"  # rounded up, so that a peak over the limit shows as over it
+    """A size in bytes as whole MB. It is rounded up, so a peak over a limit shows as over it."""
+    rounded_up = (size + _MB - 1) // _MB
+    return f"{rounded_up:,} MB"
 
 
 def and_more(count: int) -> str:
@@ -28,4 +32,6 @@ def and_more(count: int) -> str:
 
 
 def cell_name(cell: tuple[int, int], origin: int) -> str:
-    return f"({cell[0] + origin}, {cell[1] + origin})"
+    """Such as "(2, 3)", with rows and columns counted from `origin`."""
+    row, column = cell
+    return f"({row + origin}, {column + origin})"

@@ -17,27 +17,37 @@ def minimax_wins(sequence: Integers, matrix: Integers) -> bool:
             cells_with[value].append((row, column))
 
     def successors(turn: int, top: int, left: int) -> Iterator[State]:
+        """The state after each legal move."""
+        if turn == len(values):
+            return
         # The last cells are tried first, because they leave the opponent the least room.
-        for row, column in reversed(cells_with[values[turn]] if turn < len(values) else []):
+        for row, column in reversed(cells_with[values[turn]]):
             if row < top:
                 return
             if column >= left:
                 yield turn + 1, row + 1, column + 1
 
-    # The search keeps its own stack, since a deep game would exceed Python's recursion limit.
-    wins: dict[State, bool] = {}
-    line = [((0, 0, 0), successors(0, 0, 0))]
-    while line:
-        state, untried = line[-1]
-        after = next((after for after in untried if not wins.get(after)), None)
+    # This is the recursion `wins(state) = any(not wins(after) for after in successors(state))`,
+    # with a memo. It keeps its own stack, since a deep game would exceed Python's limit.
+    opening = (0, 0, 0)
+    mover_wins: dict[State, bool] = {}
+    stack = [(opening, successors(*opening))]
+    while stack:
+        state, untried = stack[-1]
+        # A move is no use if the opponent is known to win after it.
+        after = next((after for after in untried if not mover_wins.get(after)), None)
         if after is None:
-            wins[state] = False
-            line.pop()
-            if line:  # The mover here loses, so the move that led here wins for the opponent.
-                wins[line.pop()[0]] = True
-        elif after in wins:
-            wins[state] = True
-            line.pop()
+            # No move is left. The mover loses, and so the player who moved here wins.
+            mover_wins[state] = False
+            stack.pop()
+            if stack:
+                before, _ = stack.pop()
+                mover_wins[before] = True
+        elif after in mover_wins:
+            # The opponent is known to lose after this move.
+            mover_wins[state] = True
+            stack.pop()
         else:
-            line.append((after, successors(*after)))
-    return wins[0, 0, 0]
+            # Nothing is known of this move yet, so the search goes on from there.
+            stack.append((after, successors(*after)))
+    return mover_wins[opening]

@@ -27,7 +27,8 @@ def parity_tables(
 
 def parity_wins(sequence: Integers, matrix: Integers) -> bool:
     """Whether the first player wins. Time O(l + n m log l), memory O(n m)."""
-    return bool(least_marked(turns_of(sequence[: min(matrix.shape)], matrix))[0, 0, 0] == 0)
+    tsovak, _ = least_marked(turns_of(sequence[: min(matrix.shape)], matrix))
+    return bool(tsovak[0, 0] == 0)
 
 
 def turns_of(sequence: Integers, matrix: Integers) -> NDArray[np.int32]:
@@ -37,15 +38,27 @@ def turns_of(sequence: Integers, matrix: Integers) -> NDArray[np.int32]:
 
 def least_marked(turns: NDArray[np.int32]) -> NDArray[np.int32]:
     """The two tables, indexed by player, row and column, from each cell's turn or NO_INDEX."""
-    if len(turns) > turns.shape[1]:  # The rule is symmetric, and each row costs a step in Python.
-        return least_marked(turns.T).transpose(0, 2, 1)
-    # The board is turned by 180 degrees, so that the tables fill forwards from a border at 0.
-    indices = turns[::-1, np.newaxis, ::-1]
-    own_indices = np.where(indices & 1 == [[0], [1]], indices, np.int32(NO_INDEX))
-    least = np.full((len(turns) + 1, 2, turns.shape[1] + 1), NO_INDEX, np.int32)
-    entries, others_beyond = least[:, :, 1:], least[:, ::-1, :-1]
-    rows = zip(own_indices, others_beyond, entries, entries[1:], strict=False)
-    for index, other_beyond, below, here in rows:
-        marked = np.where(index <= other_beyond - LEAST_GAP, index, below)
-        np.minimum.accumulate(np.minimum(marked, below), axis=1, out=here)
-    return entries[:0:-1, :, ::-1].transpose(1, 0, 2)
+    rows, columns = turns.shape
+    if rows > columns:  # The rule is symmetric, and each row costs a step in Python.
+        return least_marked(turns.T).swapaxes(1, 2)
+
+    # The editorial starts at the bottom right. Here the board is turned by 180 degrees, so that the
+    # tables fill forwards. Both tables are filled together, with the axes [row, player, column].
+    turned = turns[::-1, np.newaxis, ::-1]
+    players = np.array([[0], [1]])
+    is_own = (turned & 1) == players
+    own_indices = np.where(is_own, turned, np.int32(NO_INDEX))
+
+    # Row 0 and column 0 are the border, which lies off the board.
+    least = np.full((rows + 1, 2, columns + 1), NO_INDEX, np.int32)
+    for row, index in enumerate(own_indices):
+        below = least[row, :, 1:]
+        other_beyond = least[row, ::-1, :-1]  # the other player's entry, one step down and right
+        is_marked = index <= other_beyond - LEAST_GAP
+        here_or_below = np.minimum(np.where(is_marked, index, below), below)
+        # A running minimum along the row brings in the cells to the right.
+        np.minimum.accumulate(here_or_below, axis=1, out=least[row + 1, :, 1:])
+
+    without_border = least[1:, :, 1:]
+    turned_back = without_border[::-1, :, ::-1]
+    return turned_back.swapaxes(0, 1)

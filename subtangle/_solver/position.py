@@ -19,16 +19,17 @@ from subtangle._wording import cell_name
 Cell = tuple[int, int]
 
 _MOST_COLUMNS = 2**31 - 1  # The frontier holds columns as int32.
+_CELLS_IN_A_PIECE = 1 << 15
 
 
 @dataclass(frozen=True, eq=False)
 class _Analysis:
-    """What all positions of a game share. compiled.pyx describes the table."""
+    """What all positions of a game share."""
 
     sequence: Integers
     matrix: Integers
     values: list[int]  # the sequence, up to the last turn that can be reached
-    frontier: NDArray[np.int32]
+    frontier: NDArray[np.int32]  # as `frontier_of` gives it
 
 
 def analyze(sequence: ArrayLike, matrix: ArrayLike) -> Position:
@@ -41,20 +42,23 @@ def analyze(sequence: ArrayLike, matrix: ArrayLike) -> Position:
 
 def opening_of(sequence: Integers, matrix: Integers) -> Position:
     """`analyze` for checked arrays that it may keep. It makes them read-only."""
-    sequence.flags.writeable = matrix.flags.writeable = False
+    sequence.flags.writeable = False
+    matrix.flags.writeable = False
     values = reachable_values(sequence, matrix)
-    return Position(_Analysis(sequence, matrix, values, frontier_of(values, matrix)), ())
+    analysis = _Analysis(sequence, matrix, values, frontier_of(values, matrix))
+    return Position(analysis, moves=())
 
 
 def frontier_of(values: list[int], matrix: Integers) -> NDArray[np.int32]:
-    """The mover on turn k wins from the corner (r, c) exactly when c < frontier[r, k]."""
+    """A table in which c < table[r, k] exactly when the mover on turn k wins from corner (r, c)."""
     frontier = np.zeros((len(matrix) + 1, len(values) + 1), np.int32)
     # Unlike the scan, the analysis goes on past repeats, so several turns may share a value.
     held = held_by(matrix)
     distinct = [value for value in dict.fromkeys(values) if value in held]
     if distinct and matrix.size:
         index_of = {value: index for index, value in enumerate(distinct)}
-        index_at = np.array([index_of.get(value, len(distinct) + 1) for value in values], np.int32)
+        on_no_cell = len(distinct) + 1  # the core's index for a value that the type cannot hold
+        index_at = np.array([index_of.get(value, on_no_cell) for value in values], np.int32)
         compiled.fill_frontier(unsigned_view(matrix), distinct, index_at, frontier)
     return frontier
 
@@ -103,19 +107,20 @@ class Position:
 
     def legal_moves(self) -> NDArray[np.intp]:
         """The cells that the mover may take: shape (k, 2), in row-major order."""
-        return self._moves_that(win=False)
+        return self._open_moves(only_winning=False)
 
     def winning_moves(self) -> NDArray[np.intp]:
         """The legal moves after which the mover still wins: shape (k, 2), in row-major order."""
-        return self._moves_that(win=True)
+        return self._open_moves(only_winning=True)
 
     def best_move(self) -> Cell | None:
         """A winning move, else a legal one, else None. Ties go to the first by rows."""
-        return next(iter(self._line(1)), None)
+        line = self._line(most_moves=1)
+        return line[0] if line else None
 
     def best_line(self) -> list[Cell]:
         """The best moves from here to the end. Unless there are none, the winner makes the last."""
-        return self._line(len(self._analysis.values))
+        return self._line(most_moves=len(self._analysis.values))
 
     def play(self, row: SupportsIndex, col: SupportsIndex) -> Position:
         """The position after a move. An illegal one raises a ValueError that names the rule."""
@@ -124,20 +129,21 @@ class Position:
             raise ValueError(rule)
         return Position(self._analysis, (*self._moves, cell))
 
-    def _moves_that(self, win: bool) -> NDArray[np.intp]:
-        corner = open_corner(self)
-        legal, winning = move_masks(self, *map(slice, corner, self.matrix.shape))
-        cells = np.argwhere(winning if win else legal)
-        cells += corner
+    def _open_moves(self, only_winning: bool) -> NDArray[np.intp]:
+        top, left = open_corner(self)
+        rows, columns = self.matrix.shape
+        legal, winning = move_masks(self, slice(top, rows), slice(left, columns))
+        cells = np.argwhere(winning if only_winning else legal)
+        cells += (top, left)
         return cells
 
     def _line(self, most_moves: int) -> list[Cell]:
-        game, here = self._analysis, (self.turn, *open_corner(self))
-        if not game.values:
+        analysis = self._analysis
+        if not analysis.values:
             return []
-        return compiled.best_line(
-            unsigned_view(game.matrix), game.values, game.frontier, here, most_moves
-        )
+        cells = unsigned_view(analysis.matrix)
+        state = (self.turn, *open_corner(self))
+        return compiled.best_line(cells, analysis.values, analysis.frontier, state, most_moves)
 
     def __repr__(self) -> str:
         rows, columns = self.matrix.shape
@@ -152,6 +158,7 @@ class Position:
 
     def __reduce__(self) -> tuple[object, ...]:
         # A pickle holds the game and public names only, so that any later release can open it.
+        # It calls `analyze`, and then `__setstate__` with the moves, unless those are None.
         return analyze, (self.sequence, self.matrix), self._moves or None
 
     def __setstate__(self, moves: tuple[Cell, ...]) -> None:
@@ -161,7 +168,7 @@ class Position:
         self._moves = position.moves
 
 
-analyze.__module__ = "subtangle"
+analyze.__module__ = "subtangle"  # Pickles name the public path, which never moves.
 
 
 def check_position(position: object) -> None:
@@ -182,14 +189,23 @@ def move_masks(
 
     Each slice must give its start and its stop, from 0 to the size of the board.
     """
-    game, turn, (top, left) = position._analysis, position.turn, open_corner(position)
-    part = game.matrix[rows, columns]
-    if turn == len(game.values):
+    analysis = position._analysis
+    turn = position.turn
+    part = analysis.matrix[rows, columns]
+    if turn == len(analysis.values):
         return np.zeros(part.shape, bool), np.zeros(part.shape, bool)
-    legal = part == game.values[turn]
-    legal[: max(0, top - rows.start)] = legal[:, : max(0, left - columns.start)] = False
-    replies = game.frontier[1:, turn + 1][rows, np.newaxis]
-    return legal, legal & move_wins(np.arange(columns.start, columns.stop, dtype=np.int32), replies)
+
+    top, left = open_corner(position)
+    closed_rows = max(0, top - rows.start)
+    closed_columns = max(0, left - columns.start)
+    legal = part == analysis.values[turn]
+    legal[:closed_rows, :] = False
+    legal[:, :closed_columns] = False
+
+    column_numbers = np.arange(columns.start, columns.stop, dtype=np.int32)
+    frontier_one_row_down = analysis.frontier[1:, turn + 1]
+    would_win = move_wins(column_numbers, frontier_one_row_down[rows, np.newaxis])
+    return legal, legal & would_win
 
 
 def move_wins(column: Any, next_frontier: Any) -> Any:
@@ -199,7 +215,7 @@ def move_wins(column: Any, next_frontier: Any) -> Any:
 
 def moves_in_pieces(position: Position, win: bool) -> Iterator[NDArray[np.intp]]:
     """The moves that win, or those that lose, in row-major order and in bounded memory."""
-    for rows, columns in tiles(position.matrix.shape, most_cells=1 << 15):
+    for rows, columns in tiles(position.matrix.shape, most_cells=_CELLS_IN_A_PIECE):
         legal, winning = move_masks(position, rows, columns)
         corner = np.array([rows.start, columns.start])
         yield np.argwhere(winning if win else legal & ~winning) + corner
@@ -207,27 +223,32 @@ def moves_in_pieces(position: Position, win: bool) -> Iterator[NDArray[np.intp]]
 
 def open_corner(position: Position) -> Cell:
     """The top left cell of the region that is still open. It may lie just off the board."""
-    row, column = position.moves[-1] if position.moves else (-1, -1)
+    if not position.moves:
+        return 0, 0
+    row, column = position.moves[-1]
     return row + 1, column + 1
 
 
 def broken_rule(position: Position, cell: Cell, origin: int) -> str | None:
     """Why a move is illegal, if it is. The words count rows, columns and turns from `origin`."""
-    (row, column), (rows, columns) = cell, position.matrix.shape
+    row, column = cell
+    rows, columns = position.matrix.shape
     top, left = open_corner(position)
     name = cell_name(cell, origin)
     if position.turn == len(position.sequence):
         return f"{name} cannot be played: the sequence has run out, so the game is over"
     if not (0 <= row < rows and 0 <= column < columns):
         return f"{name} is off the {rows} x {columns} board, whose cells count from {origin}"
-    if row < top or column < left:
-        sides = "below" if row < top else "right of"
-        if row < top and column < left:
-            sides = "below and right of"
-        return (
-            f"{name} is not strictly {sides} the last move, {cell_name(position.moves[-1], origin)}"
-        )
-    held, needed = int(position.matrix[cell]), int(position.sequence[position.turn])
+    sides = []
+    if row < top:
+        sides.append("below")
+    if column < left:
+        sides.append("right of")
+    if sides:
+        last_move = cell_name(position.moves[-1], origin)
+        return f"{name} is not strictly {' and '.join(sides)} the last move, {last_move}"
+    held = int(position.matrix[cell])
+    needed = int(position.sequence[position.turn])
     if held != needed:
         return f"{name} holds {held}, but turn {position.turn + origin} needs {needed}"
     return None

@@ -17,13 +17,14 @@ if TYPE_CHECKING:
 
     Cells = memoryview | NDArray[np.unsignedinteger[Any]]
 
-# Whoever wins a prefix of the sequence that ends with the opponent's turn leaves the opponent stuck
-# inside it, and so wins any longer game too. The core finds up to four values without hashing, so
-# trying these two prefixes first solves a large, short game about three times as fast.
+# Suppose that the sequence ended after one of the opponent's turns, and a player still wins. Then
+# the opponent gets stuck within those turns, so the player wins the whole game too. The core finds
+# up to four values without hashing, so trying these two prefixes first solves a large, short game
+# about three times as fast.
 _PREFIX_FINAL_FOR_NAREK = 3
 _PREFIX_FINAL_FOR_TSOVAK = 4
-# They are tried on the top rows first. Without that trial, a deep game would take 1.4 to 2.8 times
-# as long.
+# A deep game is not settled by them, and would take 1.4 to 2.8 times as long. So they are tried on
+# the whole board only if they settle the game on its top rows.
 _ROWS_PER_TOP_ROW = 16
 _LEAST_BYTES_FOR_PREFIXES = 1 << 14  # On a smaller matrix, the extra calls cost too much.
 
@@ -47,14 +48,11 @@ def scan_wins(sequence: "memoryview | list[int]", cells: "Cells") -> bool:
     Requires that the matrix's type can hold each value of the sequence.
     """
     if len(sequence) > _PREFIX_FINAL_FOR_TSOVAK and cells.nbytes >= _LEAST_BYTES_FOR_PREFIXES:
-        prefix = [*first_indices(sequence[:_PREFIX_FINAL_FOR_TSOVAK])]
-        top_rows = cells[: len(cells) // _ROWS_PER_TOP_ROW + 1]
-        # After a repeat in the prefix, the whole scan is no longer than one of these.
-        if len(prefix) == _PREFIX_FINAL_FOR_TSOVAK and _verdict_of(prefix, top_rows) is not None:
-            verdict = _verdict_of(prefix, cells)
-            if verdict is not None:
-                return verdict
-    return compiled.scan(cells, [*first_indices(sequence[: len(cells)])])
+        wins = _wins_in_the_first_turns(sequence, cells)
+        if wins is not None:
+            return wins
+    cut_sequence = list(first_indices(sequence[: len(cells)]))
+    return compiled.scan(cells, cut_sequence)
 
 
 def scan_text(source: "Source") -> "Iterator[bool]":
@@ -62,8 +60,21 @@ def scan_text(source: "Source") -> "Iterator[bool]":
     return starmap(scan_wins, read_cases(source))
 
 
-def _verdict_of(prefix: list[int], cells: "Cells") -> bool | None:
-    """Whether the first player wins, or None if the first few turns do not settle it."""
+def _wins_in_the_first_turns(sequence: "memoryview | list[int]", cells: "Cells") -> bool | None:
+    """Whether the first player wins, or None if the whole scan is needed."""
+    prefix = list(first_indices(sequence[:_PREFIX_FINAL_FOR_TSOVAK]))
+    if len(prefix) < _PREFIX_FINAL_FOR_TSOVAK:  # After so early a repeat, the whole scan is quick.
+        return None
+    top_rows = cells[: len(cells) // _ROWS_PER_TOP_ROW + 1]
+    if _wins_within(prefix, top_rows) is None:
+        return None
+    return _wins_within(prefix, cells)
+
+
+def _wins_within(prefix: list[int], cells: "Cells") -> bool | None:
+    """Whether the first player wins, or None if these turns do not settle it."""
     if not compiled.scan(cells, prefix[:_PREFIX_FINAL_FOR_NAREK]):
         return False
-    return True if compiled.scan(cells, prefix) else None
+    if compiled.scan(cells, prefix):
+        return True
+    return None

@@ -46,16 +46,23 @@ def solve_file(source: Source) -> list[Player]:
 
 
 def _scan_as_lists(sequence: Any, matrix: Any) -> bool | None:
-    """None for all but plain lists and tiny arrays, and so for everything that is an error."""
+    """Whether the first player wins, for plain lists and tiny arrays.
+
+    For anything else it returns None, and so it leaves every error to the general path.
+    """
     if type(sequence) is not list or type(matrix) is not list:
-        array_type = getattr(sys.modules.get("numpy"), "ndarray", None)  # No NumPy, no arrays.
+        # If NumPy has not been imported, then neither argument can be an array.
+        array_type = getattr(sys.modules.get("numpy"), "ndarray", None)
         if type(matrix) is array_type:
             if not 0 < matrix.size <= _MOST_TO_LIST or matrix.dtype.kind not in "iu":
                 return None
             matrix = matrix.tolist()
-        if type(sequence) is array_type and sequence.dtype.kind in "iu":
-            sequence = sequence.tolist() if 0 < sequence.size <= _MOST_TO_LIST else None
+        if type(sequence) is array_type:
+            if not 0 < sequence.size <= _MOST_TO_LIST or sequence.dtype.kind not in "iu":
+                return None
+            sequence = sequence.tolist()
     values = compiled.plain_values(sequence)
     if values is None or type(matrix) not in _LISTS:
         return None
-    return compiled.scan_lists(matrix, [*first_indices(values[: len(matrix)])])
+    cut_sequence = [*first_indices(values[: len(matrix)])]
+    return compiled.scan_lists(matrix, cut_sequence)

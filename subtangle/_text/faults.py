@@ -25,7 +25,8 @@ def bad_number(token: bytes) -> str:
     advice = "name an encoding with --encoding (Windows PowerShell's > writes utf-16)"
     if stray := stray_in(token, advice):
         return stray
-    if not token[token.startswith((b"+", b"-")) :].isdigit():
+    without_sign = token[1:] if token.startswith((b"+", b"-")) else token
+    if not without_sign.isdigit():
         return f"{quote(token)}, which is not an integer"
     if len(token) > compiled.NumberReader.longest_token:
         return (
@@ -36,13 +37,17 @@ def bad_number(token: bytes) -> str:
 
 
 def stray_in(token: bytes, advice_on_encodings: str) -> str | None:
-    """Names the first character that is not printable ASCII, or says that the token is no text."""
+    """Words for a token that is not printable ASCII, or None if it is.
+
+    They name the first stray character, or say that the token is no text at all.
+    """
     # The token may have been cut in the middle of a character, so its end is not final.
     text = codecs.getincrementaldecoder("utf-8")("replace").decode(token)
     stray = next((char for char in text if not " " <= char <= "~"), None)
     if stray is None and token.isascii():
         return None
-    # A NUL decodes, but no editor types one. UTF-16 and binary files are full of them.
+    # Here the lack of a stray means that the token ends in half of a character. A NUL does decode,
+    # but no editor types one, and UTF-16 and binary files are full of them.
     if stray is None or _REPLACEMENT in text or "\0" in text:
         return (
             f"{quote(token)}, which is not UTF-8 text; the file may be compressed or in another "
@@ -52,8 +57,11 @@ def stray_in(token: bytes, advice_on_encodings: str) -> str | None:
 
 
 def _name_of(char: str) -> str:
-    name = unicodedata.name(char, "")
+    """Such as "U+00E9 LATIN SMALL LETTER E WITH ACUTE" or "U+001A SUBSTITUTE (Ctrl-Z)"."""
     if char < " ":
         picture = unicodedata.name(chr(_CONTROL_PICTURES + ord(char)))
-        name = f"{picture.removeprefix('SYMBOL FOR ')} (Ctrl-{chr(ord('@') + ord(char))})"
+        key = chr(ord("@") + ord(char))
+        name = f"{picture.removeprefix('SYMBOL FOR ')} (Ctrl-{key})"
+    else:
+        name = unicodedata.name(char, "")
     return f"U+{ord(char):04X} {name}".rstrip()

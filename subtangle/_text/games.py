@@ -32,7 +32,7 @@ def read_games(source: Source) -> Iterator[Game]:
 
     An InputError comes when the fault is reached, which may be after the last game.
     """
-    return starmap(_own, read_cases(source))
+    return starmap(_copied_game, read_cases(source))
 
 
 def write_games(
@@ -47,24 +47,31 @@ def write_games(
     # Every game is checked before any is written. By then a generator may have refilled its
     # array, so its games are copied.
     copy = not isinstance(games, list | tuple)
-    pieces = _pieces([_writable(pair, case, copy) for case, pair in enumerate(games, 1)])
+    checked = [_writable(pair, case, copy) for case, pair in enumerate(games, 1)]
     if isinstance(target, str | os.PathLike):
         with replacing(target) as file:
-            file.writelines(pieces)
-        return
-    stream: Any = target
-    if not hasattr(stream, "write"):
+            file.writelines(_pieces(checked))
+    elif hasattr(target, "write"):
+        _write_to_open_file(_pieces(checked), target)
+    else:
         raise TypeError(f"target must be a path or an open file, not {type(target).__name__}")
+
+
+def _write_to_open_file(pieces: Iterable[bytes], target: Any) -> None:
+    file = target
     # A text file would turn each LF into CRLF on Windows, so the bytes go to the file beneath it.
-    if hasattr(stream, "buffer"):
-        stream.flush()
-        stream = stream.buffer
+    if hasattr(target, "buffer"):
+        target.flush()
+        file = target.buffer
     for piece in pieces:
-        if isinstance(stream, io.RawIOBase):  # An unbuffered file may take only a part of a piece.
+        if isinstance(file, io.RawIOBase):  # An unbuffered file may take only a part of a piece.
             while piece:
-                piece = piece[stream.write(piece) :]
+                written = file.write(piece)
+                piece = piece[written:]
+        elif hasattr(file, "encoding"):  # It takes text and has no bytes beneath, as a StringIO.
+            file.write(piece.decode())
         else:
-            stream.write(piece.decode() if hasattr(stream, "encoding") else piece)
+            file.write(piece)
 
 
 def judge_text(games: list[Game]) -> bytes:
@@ -72,16 +79,17 @@ def judge_text(games: list[Game]) -> bytes:
     return b"".join(_pieces(games))
 
 
-def _own(sequence: memoryview, cells: memoryview) -> Game:
+def _copied_game(sequence: memoryview, cells: memoryview) -> Game:
     return Game(np.array(sequence, np.int32), np.asarray(cells).view(np.int32).copy())
 
 
 def _writable(pair: tuple[ArrayLike, ArrayLike], case: int, copy: bool) -> _Arrays:
+    """The arrays of one game. It raises if `read_games` would refuse their text."""
     try:
-        given_sequence, given_matrix = pair
+        first, second = pair
     except (TypeError, ValueError) as error:
         raise TypeError(f"games must be (sequence, matrix) pairs; case {case} is not") from error
-    sequence, matrix = game_arrays(given_sequence, given_matrix)
+    sequence, matrix = game_arrays(first, second)
     for name, array in (("sequence", sequence), ("matrix", matrix)):
         if not 1 <= array.size <= MOST_CELLS:
             message = f"expected 1 to {MOST_CELLS:,} values in the {name}, found {array.size:,}"
@@ -96,6 +104,7 @@ def _writable(pair: tuple[ArrayLike, ArrayLike], case: int, copy: bool) -> _Arra
 
 
 def _pieces(games: Sequence[_Arrays]) -> Iterator[bytes]:
+    """The judge text, in pieces of bounded size."""
     yield b"%d\n" % len(games)
     for sequence, matrix in games:
         yield b"%d %d %d\n" % (len(sequence), *matrix.shape)
@@ -106,4 +115,5 @@ def _pieces(games: Sequence[_Arrays]) -> Iterator[bytes]:
 def _lines(matrix: Integers) -> Iterator[bytes]:
     for rows, columns in tiles(matrix.shape, _VALUES_PER_PIECE):
         piece = np.ascontiguousarray(matrix[rows, columns], np.int32)
-        yield compiled.text_of_rows(piece, columns.stop == matrix.shape[1])
+        ends_lines = columns.stop == matrix.shape[1]
+        yield compiled.text_of_rows(piece, ends_lines)

@@ -37,26 +37,31 @@ def read_cases(source: "Source") -> "Iterator[tuple[memoryview, memoryview]]":
 def read_blocks(
     source: "Source", place_for: "Callable[[int], memoryview] | None" = None
 ) -> "Generator[bytes | memoryview]":
-    """Blocks that are never empty, with text as UTF-8. A file that the caller opened stays open.
+    """The bytes of a source, in blocks that are never empty. Text is encoded as UTF-8.
 
     An ordinary binary file is read straight into `place_for(size)`, which saves copying each block.
+    A file that the caller opened stays open.
     """
     if isinstance(source, str | os.PathLike):
         with open(source, "rb") as file:
             yield from read_blocks(file, place_for)
         return
     if place_for and type(source) is io.BufferedReader:  # A subclass may change what `read` gives.
-        while size := source.readinto1(place := place_for(BLOCK_SIZE)):
+        while True:
+            place = place_for(BLOCK_SIZE)
+            size = source.readinto1(place)
+            if not size:
+                return
             yield place[:size]
-        return
     if not hasattr(source, "read"):
         raise TypeError(
             f"source must be a path or an open file, not {type(source).__name__}; "
             "wrap text in io.StringIO or io.BytesIO"
         )
     # `read` waits for a full block, so a person at a terminal would have to press Ctrl-D twice.
-    # A text file has no `read1`, though some offer one.
-    read = source.read if hasattr(source, "encoding") else getattr(source, "read1", source.read)
+    # `read1` does not. Some text files offer a `read1` too, but theirs does not work.
+    is_text = hasattr(source, "encoding")
+    read = source.read if is_text else getattr(source, "read1", source.read)
     try:
         while block := read(BLOCK_SIZE):
             yield block.encode(errors="surrogatepass") if isinstance(block, str) else block
@@ -100,9 +105,11 @@ class _Reader:
             from subtangle._text.faults import place_in_case
 
             raise self._missing(place_in_case(self._core.held, length, rows, columns))
-        return numbers[:length], numbers[length:].cast("B").cast("I", (rows, columns))
+        cells = numbers[length:].cast("B")  # A memoryview changes its type only by way of bytes.
+        return numbers[:length], cells.cast("I", (rows, columns))
 
     def _count(self, name: str, least: int = 1) -> int:
+        """Read one of t, l, n and m."""
         number = self._read(1)
         if number is None:
             raise self._missing(name)
@@ -114,14 +121,17 @@ class _Reader:
     def _read(self, count: int) -> memoryview | None:
         """The next `count` numbers, or None at a bad token or the end of the input."""
         while (numbers := self._core.read(count)) is None:
-            if self._core.bad_token or (block := next(self._blocks, None)) is None:
-                break
+            if self._core.bad_token:
+                return None
+            block = next(self._blocks, None)
+            if block is None:
+                return None
             self._core.feed(block)
         return numbers
 
     def _prepared(self, blocks: "Blocks") -> "Blocks":
         """The blocks without a byte-order mark, and then a space that ends the last number."""
-        start = b""
+        start = b""  # A pipe may give even the mark's three bytes in several blocks.
         for block in blocks:
             start += block
             if len(start) >= len(_BYTE_ORDER_MARK):
@@ -132,16 +142,22 @@ class _Reader:
         yield b" "
 
     def _missing(self, expected: str) -> "InputError":
+        """The error for a number that `_read` could not give."""
         from subtangle._text.faults import USUAL_CAUSES, bad_number
 
         if token := self._core.bad_token:
             return self._error(expected, bad_number(token))
-        found = f"the end of the input (t is {self._total}); {USUAL_CAUSES}"
-        error = self._error(expected, found if self._case else "an empty input")
-        error.line = self._core.line - self._ends_with_line_end
+        if self._case is None:
+            found = "an empty input"
+        else:
+            found = f"the end of the input (t is {self._total}); {USUAL_CAUSES}"
+        error = self._error(expected, found)
+        if self._ends_with_line_end:  # The core has counted a line after that, which is not there.
+            error.line = self._core.line - 1
         return error
 
     def _surplus(self, number: memoryview | None) -> "InputError":
+        """The error for a number, or a bad token, after the last case."""
         from subtangle._text.faults import USUAL_CAUSES
         from subtangle._wording import counted
 
