@@ -1,7 +1,8 @@
 """Painters against a solution that keeps only the staircase of each value.
 
 A staircase is the cells of a value that have no other copy below or right of them. The longest are
-antidiagonals, on which row + column is the same. Role k is the k-th move of the game.
+antidiagonals, on which row + column is the same. Here role k is the k-th move of the game, and
+painting.py says what a painter and a role are.
 """
 
 import numpy as np
@@ -17,10 +18,11 @@ def side_by_side(dice: Dice, board: Board, roles: int) -> range:
     further on, so every step wins, and no test finds a reply and stops early.
     """
     rows, columns = (np.arange(size, dtype=np.int32) for size in board.shape)
-    last = sum(board.shape) - 2
-    turns = min(roles, last + 1)
-    role = np.add.outer(rows, columns) + 1 - (last + 1 - turns) // 2
-    np.copyto(board, role, where=(role > 0) & (role <= turns))
+    antidiagonals = sum(board.shape) - 1
+    turns = min(roles, antidiagonals)
+    first = (antidiagonals - turns) // 2  # The longest ones lie in the middle.
+    role = np.add.outer(rows, columns) - first + 1
+    np.copyto(board, role, where=(role >= 1) & (role <= turns))
     return range(1, turns + 1)
 
 
@@ -59,12 +61,16 @@ def _own_replies(board: Board, roles: int, first: int, choices: int) -> range:
     . . . 4 . .
     """
     last_row, last_column = (size - 2 for size in board.shape)  # with room for a reply
-    sums = range(first, last_row + last_column + 1, choices + 3)[: roles // 2]
-    for number, total in enumerate(sums):
-        rows = np.arange(max(0, total - last_column), min(total, last_row) + 1)
-        board[rows, total - rows] = 2 * number + 1
-        board[rows + 1, total - rows + 1] = 2 * number + 2
-    return range(1, 2 * len(sums) + 1)
+    # A reply lies two antidiagonals further on, and his next moves `choices` + 1 beyond that.
+    antidiagonals = range(first, last_row + last_column + 1, choices + 3)[: roles // 2]
+    role = 1
+    for antidiagonal in antidiagonals:
+        rows = np.arange(max(0, antidiagonal - last_column), min(antidiagonal, last_row) + 1)
+        columns = antidiagonal - rows
+        board[rows, columns] = role
+        board[rows + 1, columns + 1] = role + 1
+        role += 2
+    return range(1, role)
 
 
 def winners_last(dice: Dice, board: Board, roles: int) -> list[int]:
@@ -77,17 +83,21 @@ def winners_last(dice: Dice, board: Board, roles: int) -> list[int]:
     1 . . 2 . . .
     """
     turns = min(roles, (min(board.shape) - 1) // 2)
-    steps = (min(board.shape) - 1) // turns - 1
-    rows, columns = np.nonzero(np.tri(steps)[::-1])
+    triangle_side = (min(board.shape) - 1) // turns - 1
+    rows, columns = np.nonzero(np.flipud(np.tri(triangle_side)))
     for turn in range(turns):
-        left = turn * (steps + 1)
-        board[turn * steps + rows, left + 1 + columns] = turn + 1
+        top = turn * triangle_side
+        left = turn * (triangle_side + 1)
+        board[top + rows, left + 1 + columns] = turn + 1
         board[-1, left] = turn + 1
     return [*range(1, turns + 1), EMPTY]
 
 
 def winners_last_but_no_opening(dice: Dice, board: Board, roles: int) -> list[int]:
-    """The same for the other player. A forced move would do that too, but it would cost a turn."""
+    """The same game without its one winning opening, so that the other player wins.
+
+    A forced move in front would change the winner too, but it would use up one of the few values.
+    """
     sequence = winners_last(dice, board, roles)
     board[-1, 0] = EMPTY
     return sequence

@@ -39,14 +39,14 @@ class Staircase(NamedTuple):
 
 
 def last_turn(limits: Limits, shape: tuple[int, int]) -> int:
-    """The last with room for a staircase, and with values left for replies and blank cells."""
+    """The last turn with room for a staircase, and with values left for replies and blanks."""
     return min(*shape, limits.top_value(*shape)) - 3
 
 
 def choice(dice: Dice, budget: Budget) -> Game:
     """A staircase on any turn, with its winning steps anywhere."""
     shape = budget.shape(dice)
-    first = int(budget.winner == Player.NAREK)
+    first = 0 if budget.winner == Player.TSOVAK else 1  # The staircase is on a turn of the winner.
     last = min(last_turn(budget.limits, shape), budget.length - 2)
     if last < first:
         return chains.chain(dice, budget)
@@ -55,84 +55,116 @@ def choice(dice: Dice, budget: Budget) -> Game:
     turn = dice.choice(range(first, last + 1, 2))
     room = min(shape) - turn - 1
     steps = room if budget.full else dice.between(room // 2 + 1, room)
-    count = min(steps, dice.choice([1, 1, 1, 2, 2, 3, steps])) if turn else 1
+    count = 1  # of winning steps
+    if turn > 0:
+        count = min(steps, dice.choice([1, 1, 1, 2, 2, 3, steps]))
     winners = sorted(dice.sample(range(steps), count))
     staircase = Staircase(turn, steps, winners, has_many_replies=dice.one_in(2))
     sequence, matrix = game_of(staircase, budget.limits, shape, dice)
-    # No move has a cell of the first value below and right of it, so these turns are never played.
-    unplayed = sequence[:1].repeat(budget.length - len(sequence) if budget.full else 0)
-    return Game(np.append(sequence, unplayed), matrix)
+    if budget.full:
+        # No move has the first value below and right of it, so these turns are never played.
+        unplayed = np.full(budget.length - len(sequence), sequence[0])
+        sequence = np.append(sequence, unplayed)
+    return Game(sequence, matrix)
 
 
 def game_of(staircase: Staircase, limits: Limits, shape: tuple[int, int], dice: Dice) -> Game:
-    """The mover of the staircase's turn wins. Only a winning step may lie on the board's edge."""
+    """A game like the picture above, which the mover of the staircase's turn wins.
+
+    Requires that no step but a winning one has to lie on the board's edge.
+    """
     turn, steps, winners, _ = staircase
     # The staircase stops short of the last row and column if it can, to leave room for replies.
-    rows, columns = (turn + _places(dice, max(steps, size - turn - 1), steps) for size in shape)
-    columns = columns[::-1]
-    has_losers = len(winners) < steps
-    length = turn + 1 + has_losers
-    top = limits.top_value(*shape)
-    blank = dice.between(1, min(top, 9))  # One digit keeps the file small.
-    others = dice.sample(range(1, top), min(length, top - 1))
-    values = [value + (value >= blank) for value in others]
-    # If the values run out, every blank cell is a reply, and only a step on the edge can win.
-    values += [blank] * (length - len(values))
+    rows = turn + _places(dice, room=max(steps, shape[0] - turn - 1), count=steps)
+    columns = turn + _places(dice, room=max(steps, shape[1] - turn - 1), count=steps)
+    columns = np.flip(columns)  # Each step lies below and left of the one before.
+    has_losing_steps = len(winners) < steps
+    length = turn + 2 if has_losing_steps else turn + 1  # Losing steps need a turn of replies.
+    blank, values = _blank_and_values(dice, limits.top_value(*shape), length)
 
-    matrix, forced = np.full(shape, blank, np.int32), range(turn - 1)
-    matrix[forced, forced] = values[: len(forced)]
+    matrix = np.full(shape, blank, np.int32)
+    for forced in range(turn - 1):
+        matrix[forced, forced] = values[forced]
     matrix[rows, columns] = values[turn]
-    for first, last in _stretches(staircase) if turn else []:
-        matrix[rows[first] - 1, columns[last] - 1] = values[turn - 1]
-    if has_losers:
+    if turn > 0:
+        for first, last in _stretches(staircase):
+            matrix[rows[first] - 1, columns[last] - 1] = values[turn - 1]
+    if has_losing_steps:
         matrix[_replies(staircase, rows, columns, shape)] = values[-1]
     return Game(np.array(values, np.int32), matrix)
 
 
+def _blank_and_values(dice: Dice, top: int, length: int) -> tuple[int, list[int]]:
+    """A value for the blank cells, and a sequence of different other values while those last."""
+    blank = dice.between(1, min(top, 9))  # One digit keeps the file small.
+    drawn = dice.sample(range(1, top), min(length, top - 1))
+    values = [value if value < blank else value + 1 for value in drawn]  # This skips `blank`.
+    # If the values run out, every blank cell is a reply, and only a step on the edge can win.
+    values += [blank] * (length - len(values))
+    return blank, values
+
+
 def with_losing_steps(game: Game, turn: int, reach: int) -> Game:
-    """Adds so many on each side of a forced move of `game_of`, and as many rows and columns."""
+    """A game of `game_of` in which the forced move of `turn` is the middle of a short staircase.
+
+    That has `reach` losing steps on each side, and the board grows by as many rows and columns.
+    """
     sequence, smaller = game
-    blank, earlier, place = smaller[0, 1], np.arange(turn), turn + reach
+    blank = smaller[0, 1]
     matrix = np.pad(smaller, (reach, 0), constant_values=blank)
-    # The earlier moves keep their places, and the others have moved away from them.
+    # The padding has moved every cell down and right. The earlier moves go back to their places.
+    earlier = np.arange(turn)
     matrix[earlier + reach, earlier + reach] = blank
     matrix[earlier, earlier] = sequence[:turn]
+
+    middle = turn + reach
     offsets = np.arange(-reach, reach + 1)
-    matrix[place + offsets, place - offsets] = sequence[turn]
-    matrix[place, -1] = matrix[-1, place] = sequence[turn + 1]
+    matrix[middle + offsets, middle - offsets] = sequence[turn]
+    matrix[middle, -1] = sequence[turn + 1]  # This refutes the steps above the middle,
+    matrix[-1, middle] = sequence[turn + 1]  # and this those below it.
     return Game(sequence, matrix)
 
 
 def _places(dice: Dice, room: int, count: int) -> NDArray[np.intp]:
-    """Rising rows or columns. The spare ones make no gap between them, one wide gap, or many."""
+    """`count` rising rows or columns below `room`, with no gap, one wide gap or many gaps."""
     spare = room - count
+    # Each of these three has, for every spare row, the number of steps that come before it.
     straight = np.full(spare, dice.choice([0, count]))
     bent = np.full(spare, dice.between(0, count))
     ragged = np.sort(dice.below(count + 1, (spare,)))
-    spare_before = np.searchsorted(dice.choice([straight, bent, ragged]), range(count), "right")
+    steps_before = dice.choice([straight, bent, ragged])
+    spare_before = np.searchsorted(steps_before, range(count), side="right")
     return np.arange(count) + spare_before
 
 
 def _stretches(staircase: Staircase) -> Iterator[tuple[int, int]]:
-    """The first and the last step of each. None lies inside another, so all must be tried."""
+    """The first and the last step of each stretch that the opponent can leave open.
+
+    None lies inside another, so a solution has to try them all.
+    """
     _, steps, winners, _ = staircase
     fences = [-1, *winners, steps]
     for before, winner, after in zip(fences, fences[1:], fences[2:], strict=False):
-        low, high = before + 1, after - 1
+        low = before + 1
+        high = after - 1
         # A stretch slides down a step at a time, so the winner has another rank in each. They are
         # few, to stay long, and because a solution that drops moves may drop the opponent's too.
         slides = min(isqrt(steps), winner - low, high - winner)
-        yield from ((low + slide, high - slides + slide) for slide in range(slides + 1))
+        for slide in range(slides + 1):
+            yield low + slide, high - slides + slide
 
 
 def _replies(
     staircase: Staircase, rows: NDArray[np.intp], columns: NDArray[np.intp], shape: tuple[int, int]
 ) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-    """Their rows and columns: one for each losing step, or one for each run of losing steps."""
+    """The rows and columns of the replies: one for each losing step, or for each run of those."""
     _, steps, winners, has_many_replies = staircase
     if has_many_replies:
         return np.delete(rows, winners) + 1, np.delete(columns, winners) + 1
     # A cell in the column of one winner and the row of the next refutes just the steps between.
     runs = [(above, below) for above, below in pairwise([-1, *winners, steps]) if below - above > 1]
     above, below = np.transpose(runs)
-    return np.append(rows, shape[0] - 1)[below], np.append(columns, shape[1] - 1)[above]
+    # A run at either end has no winner there. Its index, -1 or `steps`, finds the board's edge.
+    rows_and_edge = np.append(rows, shape[0] - 1)
+    columns_and_edge = np.append(columns, shape[1] - 1)
+    return rows_and_edge[below], columns_and_edge[above]

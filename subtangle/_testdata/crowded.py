@@ -1,4 +1,7 @@
-"""Painters against a right but slow solution that looks at every cell of a value."""
+"""Painters against a right but slow solution that looks at every cell of a value.
+
+painting.py says what a painter and a role are.
+"""
 
 from collections.abc import Iterable
 from functools import partial
@@ -9,11 +12,16 @@ import numpy as np
 from subtangle._testdata.dice import Dice
 from subtangle._testdata.painting import Board
 
-MOVE, REPLY, ANSWER = 1, 2, 3
+# The roles of the first three turns.
+MOVE = 1
+REPLY = 2
+ANSWER = 3
+
+_REPLY_TENTHS = 9  # In `reply_never`, replies take so many tenths of the top and the left edge.
 
 
-def _hidden_reply(down: float, across: float, dice: Dice, board: Board, roles: int) -> list[int]:
-    """Every move loses, but only to one reply, which lies so far down and across the board.
+def _hidden_reply(dice: Dice, board: Board, roles: int, *, down: float, across: float) -> list[int]:
+    """Every move loses, but only to one reply. `down` and `across` place that, as shares of a side.
 
         m m m r r r .     m  the moves
         m m m r r r .     R  the reply that wins
@@ -23,18 +31,22 @@ def _hidden_reply(down: float, across: float, dice: Dice, board: Board, roles: i
     A search by rows first meets the replies above R if it goes forward, and those to the left of R
     if it goes backward. By columns it is the other way round.
     """
-    row, column = int(down * (len(board) - 1)), int(across * (len(board.T) - 1))
+    rows, columns = board.shape
+    row = int(down * (rows - 1))
+    column = int(across * (columns - 1))
     board[:row, :column] = MOVE
-    board[:row, column:-1] = board[row:-1, :column] = REPLY
-    board[row, -1] = board[-1, column] = ANSWER
+    board[:row, column:-1] = REPLY
+    board[row:-1, :column] = REPLY
+    board[row, -1] = ANSWER
+    board[-1, column] = ANSWER
     board[row, column] = REPLY
     return [MOVE, REPLY, ANSWER]
 
 
 # Half of the cells are moves and half are replies above R, which makes the most pairs.
-reply_last = partial(_hidden_reply, 1, 1 / 2)
+reply_last = partial(_hidden_reply, down=1, across=1 / 2)
 # This keeps 9/16 of those pairs, and also hides R from a search that starts at both ends.
-reply_inside = partial(_hidden_reply, 3 / 4, 1 / 2)
+reply_inside = partial(_hidden_reply, down=3 / 4, across=1 / 2)
 
 
 def reply_never(dice: Dice, board: Board, roles: int) -> list[int]:
@@ -45,8 +57,10 @@ def reply_never(dice: Dice, board: Board, roles: int) -> list[int]:
     """
     rows, columns = board.shape
     for row in range(rows):
-        border = max(0, (9 * rows - 10 * row) * columns // (10 * rows))  # from 9/10 along each edge
-        board[row, :border], board[row, border:] = REPLY, MOVE
+        # This is columns * (9/10 - row/rows), in whole numbers so that every platform agrees.
+        border = max(0, columns * (_REPLY_TENTHS * rows - 10 * row) // (10 * rows))
+        board[row, :border] = REPLY
+        board[row, border:] = MOVE
     return [MOVE, REPLY]
 
 
@@ -56,7 +70,8 @@ def one_value(dice: Dice, board: Board, roles: int) -> list[int]:
     A loop that stops at a winner in the last row or column finds none. One that stops at a winning
     reply finds only the lone cell beyond all the others.
     """
-    board[:-2, :-2] = board[-2, -2] = MOVE
+    board[:-2, :-2] = MOVE
+    board[-2, -2] = MOVE
     return [MOVE]
 
 
@@ -68,27 +83,32 @@ def full_board(dice: Dice, board: Board, roles: int) -> list[int]:
 
 def few_values(dice: Dice, board: Board, roles: int) -> Iterable[int]:
     """For a method that sees only repeats of the first value, or of the one just before."""
-    board[:-1, :-1] = np.where(dice.chance(1, 2, board[:-1, :-1].shape), REPLY, ANSWER)
-    board[0, :-1], board[-1, -1] = MOVE, REPLY
+    inner = board[:-1, :-1]
+    inner[:] = np.where(dice.chance(times=1, out_of=2, shape=inner.shape), REPLY, ANSWER)
+    board[0, :-1] = MOVE
+    board[-1, -1] = REPLY
     return chain([MOVE], cycle([REPLY, ANSWER]))
 
 
 def two_corners(dice: Dice, board: Board, roles: int) -> Iterable[int]:
     """For a test of all pairs without the cut: two values in turn, and no cell has a reply."""
     row, column = (size // 2 for size in board.shape)
-    board[row:, :column], board[:row, column:] = MOVE, REPLY
+    board[row:, :column] = MOVE
+    board[:row, column:] = REPLY
     return cycle([MOVE, REPLY])
 
 
 def every_other_turn(dice: Dice, board: Board, roles: int) -> Iterable[int]:
     """For a search of the rows below each cell without the cut: in no order does it stop early."""
-    board[:], board[0, 0] = MOVE, REPLY  # A value that is not on the board might end the sequence.
+    board[:] = MOVE
+    board[0, 0] = REPLY  # A solution might end the sequence at a value that is not on the board.
     return cycle([MOVE, REPLY])
 
 
 def diagonal(dice: Dice, board: Board, roles: int) -> Iterable[int]:
     """For a memo over turn, row and column: two values in turn, so that most states are reached."""
-    moves = min(board.shape) // 2 * 2
+    pairs = min(board.shape) // 2
+    moves = 2 * pairs
     rows, columns = (np.arange(moves) * (size - 1) // (moves - 1) for size in board.shape)
-    board[rows, columns] = [MOVE, REPLY] * (moves // 2)
+    board[rows, columns] = [MOVE, REPLY] * pairs
     return cycle([MOVE, REPLY])

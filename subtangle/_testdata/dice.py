@@ -34,23 +34,24 @@ class Dice:
     def sample(self, items: Sequence[_Item], count: int) -> list[_Item]:
         """`count` of the items in random order, in O(count) even from a long range."""
         # This is a shuffle that stops early, and stores only the places that it has swapped.
-        moved: dict[int, int] = {}
-        for at in range(count):
-            other = self.between(at, len(items) - 1)
-            moved[at], moved[other] = moved.get(other, other), moved.get(at, at)
-        return [items[moved[at]] for at in range(count)]
+        swapped: dict[int, int] = {}  # for each such place, the index of the item that is there now
+        for place in range(count):
+            other = self.between(place, len(items) - 1)
+            swapped[place], swapped[other] = swapped.get(other, other), swapped.get(place, place)
+        return [items[swapped[place]] for place in range(count)]
 
     def shuffled(self, count: int) -> NDArray[np.int32]:
         """An array of the numbers from 0 to `count` - 1, in random order."""
         # Each number is the low half of its random key, so no keys tie and any sort gives the same.
-        keys = np.frombuffer(self._bytes(4 * count), "<u4").astype(np.uint64) << np.uint64(32)
+        keys = self._uint32s(count).astype(np.uint64) << np.uint64(32)
         keys |= np.arange(count, dtype=np.uint64)
         keys.sort()
         return keys.astype(np.int32)
 
     def below(self, bound: int | NDArray[np.int32], shape: tuple[int, ...]) -> NDArray[np.int32]:
         """An array of numbers that are at least 0 and less than `bound`."""
-        scaled = np.frombuffer(self._bytes(4 * math.prod(shape)), "<u4").astype(np.int64)
+        # A random fraction of 2^32 is multiplied by the bound, and rounded down.
+        scaled = self._uint32s(math.prod(shape)).astype(np.int64)
         scaled *= np.ravel(bound)
         scaled >>= 32
         return scaled.reshape(shape).astype(np.int32)
@@ -58,7 +59,11 @@ class Dice:
     def chance(self, times: int, out_of: int, shape: tuple[int, ...]) -> NDArray[np.bool_]:
         """An array of which about `times` in `out_of` are true. `out_of` must divide 256."""
         throws = np.frombuffer(self._bytes(math.prod(shape)), np.uint8).reshape(shape)
-        return throws <= 256 * times // out_of - 1
+        greatest_true = 256 * times // out_of - 1  # Unlike one more, this always fits a byte.
+        return throws <= greatest_true
+
+    def _uint32s(self, count: int) -> NDArray[np.uint32]:
+        return np.frombuffer(self._bytes(4 * count), "<u4")
 
     def _bytes(self, count: int) -> bytes:
         self._throws += 1

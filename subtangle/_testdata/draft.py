@@ -1,15 +1,20 @@
-"""The raw material of most families: a forced chain of moves, with decoys around it."""
+"""The raw material of most families: a chain of moves, each below and right of the one before.
+
+Around it lie *decoys*, which hold a value of the sequence but can never be played, and *rivals*,
+which may be.
+"""
 
 from collections.abc import Sequence
 
 import numpy as np
 
 from subtangle._game import Game
-from subtangle._player import Player
+from subtangle._player import WINNER_IF
 from subtangle._testdata.budget import Budget
 from subtangle._testdata.dice import Dice
 
 BLANK = -1
+LATE_TURNS = 4  # Whatever is changed in so many last turns, the game stays deep.
 
 
 class Draft:
@@ -28,29 +33,43 @@ class Draft:
         spoiled_moves: int = 0,
         all_differ: bool = False,
     ) -> None:
-        self.dice, self.budget, self._all_differ = dice, budget, all_differ
+        self.dice = dice
+        self.budget = budget
+        self._all_differ = all_differ
         self.top_value = budget.limits.top_value(*shape)
-        # A game is decided before its first repeated value, so each move needs a value of its own.
-        # A spoiled move needs one more, to stand in its place.
-        most = min(*shape, budget.length, max(1, self.top_value - spoiled_moves))
-        moves = budget.size(dice, most)
-        if (moves - spoiled_moves) % 2 != (budget.winner == Player.TSOVAK):
-            moves += 1 if moves < most else -1
+        moves = self._count_moves(shape, spoiled_moves)
         unplayed = budget.length if budget.full else dice.choice([0, 0, 1, 2, budget.length])
-        self.length = max(1, min(moves + unplayed, budget.length))
-        # The turns before the first repeat. Where values are scarce, one is kept for blank cells.
-        keeps_a_value = self.top_value > max(1, moves) and (spoiled_moves or not dice.one_in(4))
-        self.distinct = min(self.length, self.top_value - bool(keeps_a_value))
+        self.length = max(1, min(moves + unplayed, budget.length))  # of the sequence
 
-        rows, columns = (self._places(size, moves) for size in shape)
+        # Where values are scarce, one is usually kept out of the sequence, for the blank cells.
+        values = self.top_value
+        can_spare_one = self.top_value > max(1, moves)
+        if can_spare_one and (spoiled_moves > 0 or not dice.one_in(4)):
+            values -= 1
+        self.distinct = min(self.length, values)  # the turns before the first repeat
+
+        rows = self._places(shape[0], moves)
+        columns = self._places(shape[1], moves)
         self.chain = list(zip(rows, columns, strict=True))
         self.turns = np.full(shape, BLANK, np.int32)
-        if not all_differ and (eighths := dice.choice([0, 1, 4, 8])):
+        eighths = 0 if all_differ else dice.choice([0, 1, 4, 8])
+        if eighths > 0:
             self._scatter_decoys(rows, columns, eighths)
         self.turns[rows, columns] = range(moves)
 
+    def _count_moves(self, shape: tuple[int, int], spoiled_moves: int) -> int:
+        """A length for the chain that fits, and that gives the game to the budget's winner."""
+        # A game is decided before its first repeated value, so each move needs a value of its own.
+        # A spoiled move needs one more, to stand in its place.
+        most = min(*shape, self.budget.length, max(1, self.top_value - spoiled_moves))
+        moves = self.budget.size(self.dice, most)
+        tsovak_would_win = (moves - spoiled_moves) % 2 == 1
+        if WINNER_IF[tsovak_would_win] == self.budget.winner:
+            return moves
+        return moves + 1 if moves < most else moves - 1
+
     def _places(self, size: int, count: int) -> list[int]:
-        """Rising rows or columns. They often touch the edges, where loops and arrays end."""
+        """`count` rising rows or columns. They often touch an edge, where loops and arrays end."""
         dice = self.dice
         places = sorted(dice.sample(range(size), count))
         if places and dice.one_in(3):
@@ -71,27 +90,33 @@ class Draft:
             np.searchsorted(columns, range(shape[1])).astype(np.int32),
         )
         later_turns = self.distinct - 1 - last_open
-        chosen = self.dice.chance(eighths, 8, shape) & (later_turns > 0)
-        np.copyto(self.turns, last_open + 1 + self.dice.below(later_turns, shape), where=chosen)
+        is_decoy = self.dice.chance(times=eighths, out_of=8, shape=shape) & (later_turns > 0)
+        a_later_turn = last_open + 1 + self.dice.below(later_turns, shape)
+        np.copyto(self.turns, a_later_turn, where=is_decoy)
 
     def add_rivals(self) -> None:
-        """Playable cells near the chain or anywhere, so that the players have choices."""
-        dice, moves = self.dice, len(self.chain)
-        earliest = max(0, moves - 4) if self.budget.full or dice.one_in(2) else 0
-        for _ in range(dice.choice([0, 1, 2, 3, 6]) if moves else 0):
+        """Add a few playable cells near the chain or anywhere, so that the players have choices."""
+        dice = self.dice
+        moves = len(self.chain)
+        are_late = self.budget.full or dice.one_in(2)
+        earliest = max(0, moves - LATE_TURNS) if are_late else 0
+        if moves == 0:
+            return
+        for _ in range(dice.choice([0, 1, 2, 3, 6])):
             turn = dice.between(earliest, moves - 1)
             reach = dice.choice([1, 1, 2, self.budget.side])
             row, column = (
-                dice.between(max(0, at - reach), min(size - 1, at + reach))
-                for at, size in zip(self.chain[turn], self.turns.shape, strict=True)
+                dice.between(max(0, place - reach), min(size - 1, place + reach))
+                for place, size in zip(self.chain[turn], self.turns.shape, strict=True)
             )
             if (row, column) not in self.chain:
                 self.turns[row, column] = turn
 
     def random_values(self) -> list[int]:
         """A value for each turn: sometimes the smallest ones, and otherwise from all."""
-        small = self.dice.one_in(4) and not self.budget.full
-        return self.values_from(range(1, (self.distinct if small else self.top_value) + 1))
+        are_small = self.dice.one_in(4) and not self.budget.full
+        greatest = self.distinct if are_small else self.top_value
+        return self.values_from(range(1, greatest + 1))
 
     def values_from(self, pool: Sequence[int]) -> list[int]:
         """`distinct` of the pool in random order, then repeats of those for the remaining turns."""

@@ -4,9 +4,11 @@ from collections.abc import Callable
 from typing import Literal, NamedTuple
 
 from subtangle._game import Game
+from subtangle._player import Player
 from subtangle._testdata import antidiagonals, chains, choices, colliding, crowded, painting
 from subtangle._testdata.budget import Budget
 from subtangle._testdata.dice import Dice
+from subtangle._testdata.painting import transposed
 
 FamilyName = Literal[
     "chain",
@@ -21,63 +23,79 @@ FamilyName = Literal[
     "many",
 ]
 
-_TINY = 4
-_MIXED = ["chain"] * 3 + ["repeats"] * 2
+_TINY = 4  # the greatest l, n and m of the family "many"
+# The families of the default mix. One that is named more often is drawn more often.
+_MIXED = ["chain", "chain", "chain", "repeats", "repeats"]
 _MIXED += ["choice", "dense", "extreme", "near-miss", "thin", "random"]
 
-# The painters, with the names of their inputs in a suite. There the players win them in turn, and
-# the two of a pair catch the same solutions. So one that gives up and guesses is wrong on either.
-SLOW_TO_SEARCH: list[tuple[str, painting.Painter]] = [
-    ("own-replies", antidiagonals.own_replies_deep),
-    ("own-replies", antidiagonals.own_replies_wide),
-    ("side-by-side", antidiagonals.side_by_side),
-    ("side-by-side", antidiagonals.side_by_side),
-    ("reply-last", crowded.reply_last),
-    ("reply-inside", crowded.reply_inside),
-    ("reply-inside-transposed", painting.transposed(crowded.reply_inside)),
-    ("reply-last-transposed", painting.transposed(crowded.reply_last)),
-    ("reply-never", crowded.reply_never),
-    ("reply-never", crowded.reply_never),
+
+class SlowGame(NamedTuple):
+    """A painter against slow solutions, with the name and the winner of its input in a suite."""
+
+    name: str
+    painter: painting.Painter
+    winner: Player
+
+
+_T = Player.TSOVAK
+_N = Player.NAREK
+
+# The games come in pairs that are slow for the same solutions and have different winners. So a
+# solution that gives up and guesses is wrong on one of the two.
+SLOW_TO_SEARCH = [
+    SlowGame("own-replies", antidiagonals.own_replies_deep, _T),
+    SlowGame("own-replies", antidiagonals.own_replies_wide, _N),
+    SlowGame("side-by-side", antidiagonals.side_by_side, _T),
+    SlowGame("side-by-side", antidiagonals.side_by_side, _N),
+    SlowGame("reply-last", crowded.reply_last, _T),
+    SlowGame("reply-inside", crowded.reply_inside, _N),
+    SlowGame("reply-inside-transposed", transposed(crowded.reply_inside), _T),
+    SlowGame("reply-last-transposed", transposed(crowded.reply_last), _N),
+    SlowGame("reply-never", crowded.reply_never, _T),
+    SlowGame("reply-never", crowded.reply_never, _N),
 ]
-SLOW_WITH_FEW_VALUES: list[tuple[str, painting.Painter]] = [
-    ("winners-last", antidiagonals.winners_last),
-    ("winners-last", antidiagonals.winners_last_but_no_opening),
-    ("winners-last-transposed", painting.transposed(antidiagonals.winners_last)),
-    ("winners-last-transposed", painting.transposed(antidiagonals.winners_last_but_no_opening)),
-    ("two-corners", crowded.two_corners),
-    ("two-corners", crowded.two_corners),
-    ("every-other-turn", crowded.every_other_turn),
+SLOW_WITHOUT_THE_CUT = [
+    SlowGame("one-value", crowded.one_value, _T),
+    SlowGame("one-value", crowded.one_value, _N),
+    SlowGame("diagonal", crowded.diagonal, _T),
+    SlowGame("few-values", crowded.few_values, _N),
 ]
-SLOW_WITHOUT_THE_CUT: list[tuple[str, painting.Painter]] = [
-    ("one-value", crowded.one_value),
-    ("one-value", crowded.one_value),
-    ("diagonal", crowded.diagonal),
-    ("few-values", crowded.few_values),
+SLOW_WITH_FEW_VALUES = [
+    SlowGame("winners-last", antidiagonals.winners_last, _T),
+    SlowGame("winners-last", antidiagonals.winners_last_but_no_opening, _N),
+    SlowGame("winners-last-transposed", transposed(antidiagonals.winners_last), _T),
+    SlowGame("winners-last-transposed", transposed(antidiagonals.winners_last_but_no_opening), _N),
+    SlowGame("two-corners", crowded.two_corners, _T),
+    SlowGame("two-corners", crowded.two_corners, _N),
+    SlowGame("every-other-turn", crowded.every_other_turn, _T),
 ]
 
 
 class Family(NamedTuple):
     make: Callable[[Dice, Budget], Game]
-    # At full size, a game against slow solutions may take the place of the usual one.
+    # At full size this is asked first, for a game against slow solutions. It may decline with None.
     against_slow: Callable[[Dice, Budget], Game | None] | None = None
     usual_cases: int | None = 20  # None is as many as the limits allow.
     first_takes_most: bool = False  # Otherwise the cases share the limits equally.
 
     def draw(self, dice: Dice, budget: Budget) -> Game:
-        game = self.against_slow(dice, budget) if self.against_slow and budget.full else None
-        return self.make(dice, budget) if game is None else game
+        if self.against_slow and budget.full:
+            game = self.against_slow(dice, budget)
+            if game is not None:
+                return game
+        return self.make(dice, budget)
 
 
 def _slow_to_search(dice: Dice, budget: Budget) -> Game | None:
     if not painting.fits(budget):
         return None
-    return painting.painted_game(dice.choice(SLOW_TO_SEARCH)[1], dice, budget)
+    return painting.painted_game(dice.choice(SLOW_TO_SEARCH).painter, dice, budget)
 
 
 def _slow_without_the_cut(dice: Dice, budget: Budget) -> Game | None:
     if not (painting.fits(budget) and dice.one_in(2)):
         return None
-    return painting.painted_game(dice.choice(SLOW_WITHOUT_THE_CUT)[1], dice, budget)
+    return painting.painted_game(dice.choice(SLOW_WITHOUT_THE_CUT).painter, dice, budget)
 
 
 def _slow_to_hash(dice: Dice, budget: Budget) -> Game | None:

@@ -31,23 +31,27 @@ def traps() -> Iterator[Game]:
     yield _game([1, 2], [[3, 3], [3, 1]])
     yield _game([1, 4, 3, 2], [[1, 4], [2, 2]])  # The cell of a later turn is no reply.
     for moves in range(3, 10):  # Each needs a solution to look one turn further ahead.
-        yield _game(range(1, moves + 1), np.diag(range(-moves, 0)) + moves + 1)
+        sequence = range(1, moves + 1)
+        matrix = np.full((moves, moves), moves + 1)
+        np.fill_diagonal(matrix, sequence)
+        yield _game(sequence, matrix)
 
 
 def exhaustive() -> Iterator[Game]:
     """Every board of each shape over the sequence's values and one more, smallest first."""
     short = [[1], [1, 1], [1, 2]]
-    for (rows, columns), sequences in {
+    sequences_by_shape = {
         (1, 2): short,
         (2, 1): short,
         (2, 2): [*short, [1, 1, 2], [1, 2, 1]],
         (2, 3): [[1, 2]],
         (3, 2): [[1, 2]],
         (3, 3): [[1, 1, 1]],
-    }.items():
+    }
+    for (rows, columns), sequences in sequences_by_shape.items():
         for sequence in sequences:
-            values = range(1, min(max(sequence) + 1, rows * columns) + 1)
-            for cells in product(values, repeat=rows * columns):
+            top = min(max(sequence) + 1, rows * columns)
+            for cells in product(range(1, top + 1), repeat=rows * columns):
                 yield _game(sequence, np.reshape(cells, (rows, columns)))
 
 

@@ -48,20 +48,22 @@ def generate(
     bounds = limits_named(limits)
     if family is not None and family not in FAMILIES:
         raise ValueError(f"family must be one of {', '.join(FAMILIES)}, not {family!r}")
-    record = MIX if family is None else FAMILIES[family]
+    chosen_family = MIX if family is None else FAMILIES[family]
     if cases is None:
-        cases = record.usual_cases or bounds.cases
-    if not 1 <= _integer(cases, "cases") <= bounds.cases:
+        cases = chosen_family.usual_cases or bounds.cases
+    count = _integer(cases, "cases")
+    if not 1 <= count <= bounds.cases:
         raise ValueError(
             f"cases must be 1 to {bounds.cases} under the {limits} limits, not {cases}"
         )
     side = bounds.side if max_size is None else min(_integer(max_size, "max_size"), bounds.side)
     if side < 1:
         raise ValueError(f"max_size must be at least 1, not {max_size}")
-    return build(Dice(_integer(seed, "seed")), bounds, record, operator.index(cases), side, full)
+    dice = Dice(_integer(seed, "seed"))
+    return draw_games(dice, bounds, chosen_family, count, side, full)
 
 
-def build(
+def draw_games(
     dice: Dice,
     limits: Limits,
     family: Family,
@@ -70,25 +72,45 @@ def build(
     full: bool = False,
     winners: Sequence[Player] = (),
 ) -> list[Game]:
-    """With `full`, each game is as large as its share allows. `winners` has one for each case."""
-    winners = winners or dice.sample((dice.sample(list(Player), 2) * cases)[:cases], cases)
-    length, cells = limits.total_length, limits.total_cells
+    """The games of one input, with l, n and m up to `side`.
+
+    With `full`, each is as large as its share of the limits allows. `winners` may name one for each
+    case. Otherwise each player is to win half of them.
+    """
+    length_left = limits.total_length
+    cells_left = limits.total_cells
     games: list[Game] = []
-    for wanted in winners:
-        left = cases - len(games)
+    for winner in winners or _balanced_winners(dice, cases):
+        cases_left = cases - len(games)
         if family.first_takes_most and not games:
-            share = length - (left - 1), cells - (left - 1)
+            # It leaves one value and one cell for each of the other cases.
+            length = length_left - (cases_left - 1)
+            cells = cells_left - (cases_left - 1)
         else:
-            share = length // left, cells // left
-        budget = Budget(limits, min(side, share[0]), side, share[1], wanted, full)
-        # A family only aims at a winner, and may miss. On a 1 x 1 board Narek cannot win at all.
-        for _ in range(_MOST_TRIES):
-            game = family.draw(dice, budget)
-            if solve(*game) == wanted:
-                break
+            length = length_left // cases_left
+            cells = cells_left // cases_left
+        budget = Budget(limits, min(side, length), side, cells, winner, full)
+        game = _draw_for_the_winner(family, dice, budget)
         games.append(game)
-        length, cells = length - len(game.sequence), cells - game.matrix.size
+        length_left -= len(game.sequence)
+        cells_left -= game.matrix.size
     return games
+
+
+def _balanced_winners(dice: Dice, cases: int) -> list[Player]:
+    """A winner for each case, in random order. Neither player has more than one case extra."""
+    players = dice.sample(list(Player), 2)  # The first gets the odd case.
+    in_turn = [players[case % 2] for case in range(cases)]
+    return dice.sample(in_turn, cases)
+
+
+def _draw_for_the_winner(family: Family, dice: Dice, budget: Budget) -> Game:
+    """A family only aims at a winner, so it gets a few tries. On 1 x 1, Narek cannot win at all."""
+    for _ in range(_MOST_TRIES):
+        game = family.draw(dice, budget)
+        if solve(*game) == budget.winner:
+            break
+    return game
 
 
 def _integer(value: SupportsIndex, name: str) -> int:

@@ -16,6 +16,8 @@ from subtangle._testdata.dice import Dice
 
 LEAST_SIDE = 5
 
+_FILLER = 1  # for the cells that hold no move
+
 
 def falling(dice: Dice, most: int, least: int) -> Iterator[int]:
     """Sizes from `most` down to `least`, each a third to a half of the one before."""
@@ -26,17 +28,20 @@ def falling(dice: Dice, most: int, least: int) -> Iterator[int]:
 
 def sides(dice: Dice, side: int, by_columns: bool) -> Iterator[list[Game]]:
     """Pairs of thin boards, for arrays by row or column. The games have up to three moves."""
-    # The moves of the second game, and the length of its sequence.
-    endings = [(0, 1), (1, 1), (1, 2), (2, 2), (2, 3)]
-    kinds = list(product((1, 2, 3), endings, (0, 1)))
+    moves_of_first = (1, 2, 3)
+    moves_and_length_of_second = [(0, 1), (1, 1), (1, 2), (2, 2), (2, 3)]
+    rows_that_second_lacks = (0, 1)
+    kinds = list(product(moves_of_first, moves_and_length_of_second, rows_that_second_lacks))
     for rows in falling(dice, side, LEAST_SIDE):
         *values, filler = dice.sample(range(1, 5), 4)
-        for moves_before, (moves, length), rows_lost in dice.sample(kinds, len(kinds)):
-            width = max(moves_before, moves + 1, 2)
-            before = _chain(values[:moves_before], moves_before, filler, (rows, width))
-            after = _chain(values[:length], moves, filler, (rows, width), end=(rows - 2, moves - 1))
-            pair = [before, Game(after.sequence, after.matrix[: rows - rows_lost])]
-            yield [Game(a, b.T.copy()) for a, b in pair] if by_columns else pair
+        for first_moves, (moves, length), rows_lost in dice.sample(kinds, len(kinds)):
+            shape = rows, max(first_moves, moves + 1, 2)
+            first = _chain(values[:first_moves], first_moves, shape, filler=filler)
+            second = _chain(values[:length], moves, shape, end=(rows - 2, moves - 1), filler=filler)
+            pair = [first, Game(second.sequence, second.matrix[: rows - rows_lost])]
+            if by_columns:
+                pair = [Game(sequence, matrix.T.copy()) for sequence, matrix in pair]
+            yield pair
 
 
 def turns(dice: Dice, moves: int, keeps_length: bool) -> list[Game]:
@@ -45,9 +50,11 @@ def turns(dice: Dice, moves: int, keeps_length: bool) -> list[Game]:
     The second sequence may keep its last value, so that the stale turn is inside it.
     """
     values = dice.sample(range(2, moves + 2), moves)
-    shape, end = (moves, moves), (moves - 2, moves - 2)
-    after = _chain(values if keeps_length else values[:-1], moves - 1, 1, shape, end)
-    return [_chain(values, moves, 1, shape), after]
+    shape = moves, moves
+    first = _chain(values, moves, shape)
+    sequence = values if keeps_length else values[:-1]
+    second = _chain(sequence, moves - 1, shape, end=(moves - 2, moves - 2))
+    return [first, second]
 
 
 def values(dice: Dice, limits: Limits, side: int, cells: int) -> list[Game]:
@@ -56,19 +63,20 @@ def values(dice: Dice, limits: Limits, side: int, cells: int) -> list[Game]:
     columns = min(cells // rows, side)
     top = limits.top_value(rows - 1, columns)
     old_opening, reply, opening = dice.sample(range(top - 2, top + 1), 3)
-    before = _chain([old_opening, reply, opening], 1, 1, (rows, columns))
-    before.matrix[-2, -1] = opening
+    first = _chain([old_opening, reply, opening], moves=1, shape=(rows, columns))
+    first.matrix[-2, -1] = opening
     # Narek wins this, unless the reply counts as a repeat, the old opening still counts as one,
     # or the opening is still listed in its old cell.
-    after = _chain([opening, reply], 2, 1, (rows - 1, columns))
-    after.matrix[-1, 0] = old_opening
-    return [before, after]
+    second = _chain([opening, reply], moves=2, shape=(rows - 1, columns))
+    second.matrix[-1, 0] = old_opening
+    return [first, second]
 
 
 def last_entry(length: int) -> list[Game]:
     """A long sequence, and a game that needs its last value, for a reset that walks a sequence."""
-    before = _chain(list(range(1, length + 1)), 1, 1, (1, length))
-    return [before, _chain([length], 1, 1, (1, length))]
+    first = _chain(list(range(1, length + 1)), moves=1, shape=(1, length))
+    second = _chain([length], moves=1, shape=(1, length))
+    return [first, second]
 
 
 def long_sequence(dice: Dice, length: int) -> Game:
@@ -81,12 +89,13 @@ def long_sequence(dice: Dice, length: int) -> Game:
 def _chain(
     sequence: list[int],
     moves: int,
-    filler: int,
     shape: tuple[int, int],
     end: tuple[int, int] | None = None,
+    filler: int = _FILLER,
 ) -> Game:
     """The first `moves` values on a diagonal that ends at `end`, or else in the last cell."""
     row, column = end or (shape[0] - 1, shape[1] - 1)
-    matrix, steps = np.full(shape, filler, np.int32), np.arange(1 - moves, 1)
-    matrix[row + steps, column + steps] = sequence[:moves]
+    matrix = np.full(shape, filler, np.int32)
+    from_the_end = np.arange(1 - moves, 1)  # such as -2, -1, 0
+    matrix[row + from_the_end, column + from_the_end] = sequence[:moves]
     return Game(np.array(sequence, np.int32), matrix)

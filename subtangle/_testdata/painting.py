@@ -1,4 +1,8 @@
-"""Makes a game from a board that is painted with turns instead of values."""
+"""Makes a game from a pattern.
+
+A *painter* draws the pattern on an empty board. It paints with *roles*, small numbers that stand
+for "the first value", "the second value" and so on. Each role then gets a random value of its own.
+"""
 
 from collections.abc import Callable, Iterable
 from itertools import chain, islice
@@ -12,13 +16,15 @@ from subtangle._testdata.budget import Budget
 from subtangle._testdata.dice import Dice
 
 Board = NDArray[np.int32]
-# It paints a board of EMPTY cells with roles from 1 up to the given number, and returns the
-# sequence as roles. Each role gets a value of its own afterwards.
+# It may use the roles from 1 up to the number that it is given. It returns the sequence, as roles.
 Painter = Callable[[Dice, Board, int], Iterable[int]]
 
+# A role is an index into the values. These two, which no painter is given, take the first value and
+# the last.
 EMPTY = 0
+_FORCED = -1
+
 LEAST_SIDE = 8  # and the least length too, for a painting and a forced move to fit
-_FORCED = -1  # It gets the last value, which the painter is told not to use.
 _ONE_DIGIT = 7  # The first roles fill most of the board, and short values keep the file small.
 
 
@@ -37,16 +43,17 @@ def painted_game(painter: Painter, dice: Dice, budget: Budget) -> Game:
     """
     shape = budget.shape(dice)
     roles = min(budget.length, budget.limits.top_value(*shape) - 1)
-    short = dice.shuffled(_ONE_DIGIT) + 1
-    values = np.append(short, dice.shuffled(roles + 1 - _ONE_DIGIT) + 1 + _ONE_DIGIT)
+    short_values = dice.shuffled(_ONE_DIGIT) + 1
+    other_values = dice.shuffled(roles + 1 - _ONE_DIGIT) + 1 + _ONE_DIGIT
+    values = np.append(short_values, other_values)
 
-    def after(forced: int) -> Game:
+    def with_forced_moves(count: int) -> Game:
         board = np.full(shape, EMPTY, np.int32)
-        board[:forced, :forced] = _FORCED
-        painted = painter(dice, board[forced:, forced:], roles - forced)
-        sequence = list(islice(chain([_FORCED] * forced, painted), budget.length))
-        sequence += sequence[-1:] * (budget.length - len(sequence))  # A repeat changes no winner.
+        board[:count, :count] = _FORCED
+        painted = painter(dice, board[count:, count:], roles - count)
+        sequence = list(islice(chain([_FORCED] * count, painted), budget.length))
+        sequence += [sequence[-1]] * (budget.length - len(sequence))  # A repeat changes no winner.
         return Game(values[sequence], values[board])
 
-    game = after(0)
-    return game if solve(*game) == budget.winner else after(1)
+    game = with_forced_moves(0)
+    return game if solve(*game) == budget.winner else with_forced_moves(1)

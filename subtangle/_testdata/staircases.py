@@ -25,7 +25,8 @@ LEAST_SIDE = 12  # The mixes have enough smaller games.
 
 # A solution may spend half of the steps on both ends and the middle, or mostly on one end. It then
 # keeps the steps from 42% to 58% of the way down, or those up to 38%. These lie between the two.
-_ABOVE_MIDDLE, _BELOW_MIDDLE = 2 / 5, 3 / 5
+_ABOVE_MIDDLE = 2 / 5
+_BELOW_MIDDLE = 3 / 5
 _LEEWAY = 1 / 100  # The seed moves such a step down by so much, so that another seed tries others.
 # To keep so many at each end by luck, with a third of the steps, is a chance of one in 3^12.
 _AT_EACH_END = 6
@@ -37,8 +38,10 @@ class _Aim(NamedTuple):
     """A staircase that is as long as its turn allows."""
 
     mover: Player
-    room: float  # the share of the largest side that is left on its turn, if the values last
-    winner: float | None  # how far down the step lies that wins besides those at the ends
+    # The share of the largest side that is left on its turn. The less it is, the later that turn.
+    room: float
+    # The steps at both ends win. This is how far down one more winning step lies, if there is one.
+    inner_winner: float | None
 
 
 # A solution may be exact for its first turns. A fifteenth of the side is 100 of them, and costs the
@@ -47,71 +50,81 @@ _AFTER_THE_FIRST_TURNS = 14 / 15
 # These share one input. The opening can have only one winning step, so it gets two games. With no
 # winner between them, each end is the only one among nearly all of the steps.
 _EARLY = (
-    _Aim(Player.TSOVAK, 1, 0),
-    _Aim(Player.TSOVAK, 1, _BELOW_MIDDLE),
-    _Aim(Player.NAREK, _AFTER_THE_FIRST_TURNS, None),
-    _Aim(Player.TSOVAK, _AFTER_THE_FIRST_TURNS, None),
+    _Aim(Player.TSOVAK, room=1, inner_winner=0),
+    _Aim(Player.TSOVAK, room=1, inner_winner=_BELOW_MIDDLE),
+    _Aim(Player.NAREK, room=_AFTER_THE_FIRST_TURNS, inner_winner=None),
+    _Aim(Player.TSOVAK, room=_AFTER_THE_FIRST_TURNS, inner_winner=None),
 )
 # Each has two thirds of the room of the one before. So a solution that starts just too late for one
 # game, and keeps a third of the steps from there on, keeps half of them in the next.
 _LATE = (
-    _Aim(Player.TSOVAK, _AFTER_THE_FIRST_TURNS, _BELOW_MIDDLE),
-    _Aim(Player.NAREK, 2 / 3, _ABOVE_MIDDLE),
-    _Aim(Player.TSOVAK, (2 / 3) ** 2, _BELOW_MIDDLE),
-    _Aim(Player.TSOVAK, (2 / 3) ** 3, _ABOVE_MIDDLE),
+    _Aim(Player.TSOVAK, room=_AFTER_THE_FIRST_TURNS, inner_winner=_BELOW_MIDDLE),
+    _Aim(Player.NAREK, room=2 / 3, inner_winner=_ABOVE_MIDDLE),
+    _Aim(Player.TSOVAK, room=(2 / 3) ** 2, inner_winner=_BELOW_MIDDLE),
+    _Aim(Player.TSOVAK, room=(2 / 3) ** 3, inner_winner=_ABOVE_MIDDLE),
 )
 # A suite has no room to go on in that way, so one more game stands for the last 100 turns.
-_LATEST = _Aim(Player.NAREK, 1 / 15, _BELOW_MIDDLE)
+_LATEST = _Aim(Player.NAREK, room=1 / 15, inner_winner=_BELOW_MIDDLE)
 
 
 def inputs(limits: Limits, side: int) -> Iterator[tuple[str, Maker]]:
-    """Each with its name, the smallest first."""
-    shared = min(side, isqrt(limits.total_cells // len(_EARLY)))
-    yield f"choice-{shared}", partial(_aimed, _EARLY, limits, side, shared)
+    """The name of each input and a function that makes it, the smallest first."""
+    shared_side = min(side, isqrt(limits.total_cells // len(_EARLY)))
+    yield f"choice-{shared_side}", partial(_aimed, _EARLY, limits, side=shared_side, largest=side)
+
+    # With few values, those run out before any turn is late. One game for each player is enough.
+    has_late_turns = limits.value > side
     name = f"choice-{side}"
-    if limits.value > side:
-        yield from ((name, partial(_aimed, (aim,), limits, side, side)) for aim in _LATE)
-        yield name, partial(_two_staircases, limits, side)
-    else:  # The values run out before any turn is late, so one game for each player is enough.
-        yield from ((name, partial(_aimed, (aim,), limits, side, side)) for aim in _LATE[:2])
-        yield name, partial(_on_the_edges, limits, side)
+    for aim in _LATE if has_late_turns else _LATE[:2]:
+        yield name, partial(_aimed, (aim,), limits, side=side, largest=side)
+    yield name, partial(_two_staircases if has_late_turns else _on_the_edges, limits, side)
 
 
 def _aimed(
-    aims: tuple[_Aim, ...], limits: Limits, largest: int, side: int, dice: Dice
+    aims: tuple[_Aim, ...], limits: Limits, dice: Dice, *, side: int, largest: int
 ) -> list[Game]:
-    staircases = [_staircase_for(aim, limits, largest, side, dice) for aim in aims]
+    """A game for each aim. The sides are as in `_staircase_for`."""
+    staircases = [_staircase_for(aim, limits, dice, side=side, largest=largest) for aim in aims]
     return [game_of(staircase, limits, (side, side), dice) for staircase in staircases]
 
 
 def _two_staircases(limits: Limits, side: int, dice: Dice) -> list[Game]:
-    """A solution that keeps very few moves drops the opponent's too, and so may pass all the rest.
+    """A game for the latest turns, with a short staircase a little before its long one.
 
-    It may then keep only as many as there are winners at both ends. So here it first meets a short
-    staircase, with that many losing steps on each side, where the opponent has had no choice.
+    A solution that keeps very few moves drops the opponent's too, and the two mistakes can cancel
+    out in all the other games. It then keeps no more moves than there are winners at both ends. So
+    the short staircase has that many losing steps on each side, and only forced moves before it.
     """
     reach = min(2 * _AT_EACH_END, int(side * _LATEST.room / 2))
-    staircase = _staircase_for(_LATEST, limits, side, side - reach, dice)
+    staircase = _staircase_for(_LATEST, limits, dice, side=side - reach, largest=side)
     game = game_of(staircase, limits, (side - reach, side - reach), dice)
     # A forced move must follow the short staircase, so that comes two of the mover's turns earlier.
     return [with_losing_steps(game, staircase.turn - 4, reach)]
 
 
 def _on_the_edges(limits: Limits, side: int, dice: Dice) -> list[Game]:
-    """The last turn that can matter leaves no value for blank cells, so a winner is on the edge."""
+    """A staircase on the last turn that can matter when there are few values.
+
+    No value is left for blank cells, so only the two steps on the board's edges win.
+    """
     turn = limits.value - 2
-    staircase = Staircase(turn, side - turn, [0, side - turn - 1])
+    steps = side - turn
+    staircase = Staircase(turn, steps, winners=[0, steps - 1])
     return [game_of(staircase, limits, (side, side), dice)]
 
 
-def _staircase_for(aim: _Aim, limits: Limits, largest: int, side: int, dice: Dice) -> Staircase:
-    """For a board of that `side`, in a suite whose `largest` board decides what a late turn is."""
+def _staircase_for(aim: _Aim, limits: Limits, dice: Dice, *, side: int, largest: int) -> Staircase:
+    """The staircase for a board of that `side`. A suite's `largest` side decides what is late."""
     turns = range(last_turn(limits, (side, side)) + 1)
     own_turns = [turn for turn in turns if player_of(turn) == aim.mover]
-    turn = next((turn for turn in own_turns if largest - turn <= aim.room * largest), own_turns[-1])
+    late_enough = [turn for turn in own_turns if largest - turn <= aim.room * largest]
+    turn = late_enough[0] if late_enough else own_turns[-1]
     steps = side - turn - 1
-    at_each_end = min(_AT_EACH_END, 1 + int(steps * _SHARE_OF_AN_END)) if turn else 0
-    winners = {*range(at_each_end), *range(steps - at_each_end, steps)}
-    if aim.winner is not None:
-        winners.add(int(aim.winner * steps) + dice.between(0, int(_LEEWAY * steps)))
+
+    winners: set[int] = set()
+    if turn > 0:  # The opening can have only one winning step.
+        at_each_end = min(_AT_EACH_END, 1 + int(steps * _SHARE_OF_AN_END))
+        winners.update(range(at_each_end), range(steps - at_each_end, steps))
+    if aim.inner_winner is not None:
+        winners.add(int(aim.inner_winner * steps) + dice.between(0, int(_LEEWAY * steps)))
     return Staircase(turn, steps, sorted(winners))

@@ -45,6 +45,7 @@ def write_suite(
 
 
 def _create(path: Path, content: bytes, undo: ExitStack) -> None:
+    """Write a new file and any folders that it needs, and note in `undo` how to remove each."""
     # Each undo is noted before its step, because a signal can arrive the moment the step is done.
     for parent in reversed(path.parents):
         if not parent.exists():

@@ -75,10 +75,11 @@ def test_the_large_easy_games_are_balanced(seed):
     assert 0.3 <= winners.count("T") / len(winners) <= 0.7
 
 
-PAINTERS = [*SLOW_TO_SEARCH, *SLOW_WITHOUT_THE_CUT, ("forks", antidiagonals.forks)]
+SLOW_GAMES = SLOW_TO_SEARCH + SLOW_WITHOUT_THE_CUT + SLOW_WITH_FEW_VALUES
+PAINTERS = [(game.name, game.painter) for game in SLOW_GAMES] + [("forks", antidiagonals.forks)]
 
 
-@pytest.mark.parametrize(("name", "painter"), PAINTERS + SLOW_WITH_FEW_VALUES)
+@pytest.mark.parametrize(("name", "painter"), PAINTERS)
 @pytest.mark.parametrize("limits", LIMITS)
 def test_a_painted_game_has_the_winner_that_was_asked_for(name, painter, limits):
     for side, winner in product(range(painting.LEAST_SIDE, 16), "TN"):
