@@ -22,8 +22,9 @@ _LAYERS_OF_A_LARGE_BOARD = 3
 
 
 def table_name(player: Player, origin: int) -> str:
-    """The digit is the parity of the turns that the table holds, so it depends on the origin."""
-    return f"dp{(origin + (player == Player.NAREK)) % 2}"
+    """dp0 or dp1, by the parity of the player's turns when they are counted from `origin`."""
+    first_turn = origin if player == Player.TSOVAK else origin + 1
+    return f"dp{first_turn % 2}"
 
 
 class Layer(NamedTuple):
@@ -45,21 +46,25 @@ class Editorial:
     def __init__(self, position: Position, table: str) -> None:
         if table not in TABLES:
             raise ValueError(f"table must be one of {', '.join(TABLES)}, not {table!r}")
-        self.table, self.uncut, self.matrix = table, position.sequence, position.matrix
+        self.table = table
+        self.matrix = position.matrix
+        self.uncut = position.sequence
         self.sequence = before_first_repeat(self.uncut)
         self.is_cut = len(self.sequence) < len(self.uncut)
-        self.has_tables = bool(self.matrix.size and len(self.sequence))
+        self.has_tables = self.matrix.size > 0 and len(self.sequence) > 0
 
     def layers(self) -> Iterator[Layer]:
-        """From the first turn on, a few at a time, so that the first ones come at once."""
+        """Each turn's layer in order. They are computed in groups, so the first come at once."""
         longest_game = min(self.matrix.shape)
         at_a_time = longest_game + _LAYERS_OF_A_SMALL_BOARD
         for first in range(0, len(self.sequence), at_a_time):
             # No layer depends on a turn that is more than the longest game away.
             values = self.sequence[first : first + at_a_time + longest_game].tolist()
             frontier = frontier_of(values, self.matrix)
-            for at, value in enumerate(values[:at_a_time]):
-                yield Layer(first + at, value, frontier[:-1, at], frontier[1:, at + 1])
+            for index, value in enumerate(values[:at_a_time]):
+                steps = frontier[:-1, index]
+                next_steps = frontier[1:, index + 1]
+                yield Layer(first + index, value, steps, next_steps)
 
     def first_layers(self, board_is_small: bool) -> list[Layer]:
         """As many as are worth showing."""
@@ -68,6 +73,7 @@ class Editorial:
 
     @cached_property
     def turns(self) -> NDArray[np.int32]:
+        """The board with each value replaced by its turn, or by NO_INDEX."""
         return turns_of(self.sequence, self.matrix)
 
     @cached_property
@@ -75,9 +81,19 @@ class Editorial:
         """E2's two tables, Tsovak's first."""
         return least_marked(self.turns)
 
+    @property
+    def corner_of_tsovaks_table(self) -> int:
+        """Its top left entry. Tsovak wins exactly when that is 0."""
+        tsovak, _ = self.tables
+        return int(tsovak[0, 0])
+
     @cached_property
     def marked(self) -> NDArray[np.bool_]:
-        turns, (tsovak, narek) = self.turns[:-1, :-1], self.tables[:, 1:, 1:]
+        """Which cells E2's method marks."""
+        # Nothing lies beyond the last row and column, so there any cell with a turn is marked.
         marked: NDArray[np.bool_] = self.turns != NO_INDEX
-        marked[:-1, :-1] &= turns <= np.where(turns % 2, tsovak, narek) - LEAST_GAP
+        turns = self.turns[:-1, :-1]
+        tsovak_beyond, narek_beyond = self.tables[:, 1:, 1:]
+        other_beyond = np.where(turns % 2 == 1, tsovak_beyond, narek_beyond)
+        marked[:-1, :-1] &= turns <= other_beyond - LEAST_GAP
         return marked

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import io
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
+from itertools import pairwise, starmap
 
 from rich.console import Console
 from rich.text import Text
@@ -17,9 +17,11 @@ from subtangle._show.tables import TableText
 from subtangle._solver.position import Cell, Position, check_position, history, moves_in_pieces
 from subtangle._wording import and_more, cell_name, counted
 
-_MOST_LISTED = 6
-_MOST_IN_LINE = 12
-_KEPT_AT_END_OF_LINE = 4
+_MOST_LISTED = 6  # of the moves that win, or of those that lose
+# A best line of more moves than this is shown only by its first moves and its last.
+_LONGEST_LINE_SHOWN_WHOLE = 12
+_FIRST_MOVES_SHOWN = 6
+_LAST_MOVES_SHOWN = 4
 _PLAIN_WIDTH = 80
 
 
@@ -37,23 +39,29 @@ def explain(position: Position, *, table: TableName | str | None = None) -> str:
 
 
 def wrapped(lines: Iterable[Text], console: Console) -> Iterator[Text]:
-    """Rich is slow to find that a line already fits, so it gets only those that do not."""
+    """The lines, broken to the console's width."""
     width = console.width
     for line in lines:
-        yield from [line] if len(line) <= width else line.wrap(console, width)
+        if len(line) <= width:  # Rich would be slow to find that out.
+            yield line
+        else:
+            yield from line.wrap(console, width)
 
 
 class Explanation:
-    """Rows, columns and turns count from `origin`."""
+    """The text of `explain` for one position. Rows, columns and turns count from `origin`."""
 
     def __init__(self, position: Position, width: int, origin: int) -> None:
-        self._position, self._width, self._origin = position, width, origin
+        self._position = position
+        self._width = width
+        self._origin = origin
         self._line = position.best_line()
         self._board, self._window = board_text(position, self._line, width, origin)
 
     def lines(self, title: str = "", editorial: Editorial | None = None) -> Iterator[Text]:
         position = self._position
-        yield Text.assemble((f"{title}: " if title else "", "bold"), self._verdict())
+        heading = f"{title}: " if title else ""
+        yield Text.assemble((heading, "bold"), self._who_wins())
         yield self._sequence()
         yield from self._board
         yield Text()
@@ -69,8 +77,9 @@ class Explanation:
         if editorial:
             yield from TableText(editorial, self._window, self._width, self._origin).lines()
 
-    def _verdict(self) -> Text:
-        winner, played = name_of(self._position.winner), counted(self._position.turn, "move")
+    def _who_wins(self) -> Text:
+        winner = name_of(self._position.winner)
+        played = counted(self._position.turn, "move")
         if not self._position.turn:
             return winner.append(" wins.")
         if not self._line:
@@ -78,12 +87,16 @@ class Explanation:
         return winner.append(f" wins with best play from here, {played} into the game.")
 
     def _sequence(self) -> Text:
-        values, start = self._position.sequence, "Sequence: "
+        """One line with as many of its values as fit."""
+        values = self._position.sequence
+        start = "Sequence: "
         text = start + " ".join(map(str, values[: self._width]))
-        if len(text) > self._width:
-            rest = f" ... ({counted(len(values), 'value')})"
-            text = text[: max(self._width - len(rest), len(start))].rpartition(" ")[0] + rest
-        return Text(text)
+        if len(text) <= self._width:
+            return Text(text)
+        end = f" ... ({counted(len(values), 'value')})"
+        room = max(self._width - len(end), len(start))
+        whole_numbers, _, _ = text[:room].rpartition(" ")
+        return Text(whole_numbers + end)
 
     def _move(self, turn: int, cell: Cell) -> Text:
         taken = f" takes the {self._position.sequence[turn]} at {self._name(cell)}"
@@ -97,6 +110,7 @@ class Explanation:
         return f": throws the win away; {self._best_move(before)} wins."
 
     def _choices(self) -> Iterator[Text]:
+        """The mover's winning moves, or if there are none, the reply to each legal one."""
         position = self._position
         wins, first_winning = self._count_moves(win=True)
         losses, first_losing = self._count_moves(win=False)
@@ -109,31 +123,35 @@ class Explanation:
             return
         yield choices.append(" and no winning one:")
         for move in first_losing:
-            yield Text(
-                f"  {self._name(move)} is refuted by {self._best_move(position.play(*move))}"
-            )
+            reply = self._best_move(position.play(*move))
+            yield Text(f"  {self._name(move)} is refuted by {reply}")
         if losses > _MOST_LISTED:
             yield Text(f"  ... and {losses - _MOST_LISTED:,} more, each refuted too")
 
     def _count_moves(self, win: bool) -> tuple[int, list[Cell]]:
         """How many moves win, or lose, and the first few of them."""
-        total, first = 0, list[Cell]()
+        total = 0
+        first: list[Cell] = []
         for cells in moves_in_pieces(self._position, win):
             total += len(cells)
-            first += map(tuple, cells[: _MOST_LISTED - len(first)].tolist())
+            still_wanted = _MOST_LISTED - len(first)
+            first += [(row, column) for row, column in cells[:still_wanted].tolist()]
         return total, first
 
     def _best_line(self) -> Iterator[Text]:
         yield Text(f"Best line, {counted(len(self._line), 'move')}:")
-        turns = list(enumerate(self._line, self._position.turn))
-        if len(turns) > _MOST_IN_LINE:
-            yield from (self._move(*turn) for turn in turns[:_MOST_LISTED])
-            yield Text(f"  ... {len(turns) - _MOST_LISTED - _KEPT_AT_END_OF_LINE:,} more moves ...")
-            turns = turns[-_KEPT_AT_END_OF_LINE:]
-        yield from (self._move(*turn) for turn in turns)
+        moves = list(enumerate(self._line, start=self._position.turn))
+        if len(moves) <= _LONGEST_LINE_SHOWN_WHOLE:
+            yield from starmap(self._move, moves)
+            return
+        yield from starmap(self._move, moves[:_FIRST_MOVES_SHOWN])
+        yield Text(f"  ... {len(moves) - _FIRST_MOVES_SHOWN - _LAST_MOVES_SHOWN:,} more moves ...")
+        yield from starmap(self._move, moves[-_LAST_MOVES_SHOWN:])
 
     def _ending(self) -> Text:
-        sequence, moves = self._position.sequence, [*self._position.moves, *self._line]
+        """Who cannot move at the end of the best line, and why."""
+        sequence = self._position.sequence
+        moves = [*self._position.moves, *self._line]
         if len(moves) == len(sequence):
             why = "the sequence has run out"
         elif moves:

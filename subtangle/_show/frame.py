@@ -18,34 +18,55 @@ if TYPE_CHECKING:
 # From Okabe and Ito's palette for colour-blind readers.
 COLOURS = {Player.TSOVAK: "#0072B2", Player.NAREK: "#D55E00"}
 ACCENT = "#B0103A"  # for the answer and the cut
-DIGIT_WIDTH, _DIGIT_HEIGHT = 0.64, 0.76  # of the font's size
 MARKS_ACROSS = 40  # marks that fit side by side on a board without numbers
-SMALL_MARK = 7  # in points
+POINTS_IN_AN_INCH = 72
 
-_SMALLEST_FONT, _LARGEST_FONT, _AXIS_FONT, _LARGEST_MARK = 5, 22, 10, 60  # in points
-_FLATTEST, _TALLEST = 0.3, 1.5  # the height over the width of a board without numbers
+# These are shares of the font's size.
+DIGIT_WIDTH = 0.64
+_DIGIT_HEIGHT = 0.76
+
+# These are in points.
+SMALL_MARK = 7
+_LARGEST_MARK = 60
+_MARK_IN_THE_LEGEND = 9
+_SMALLEST_FONT = 5
+_LARGEST_FONT = 22
+_AXIS_FONT = 10
+_BETWEEN_TICKS = 16
+_BETWEEN_TICKS_WITHOUT_NUMBERS = 40
+
+# A board without numbers is stretched, so that its height over its width lies between these.
+_FLATTEST = 0.3
+_TALLEST = 1.5
 
 
 class Frame:
-    """Fits a board into `room`, in points, and finds whether numbers of so many digits fit too."""
+    """The size of a board and of its cells in a picture.
+
+    `room` is the width and height that it may take, in points. If numbers of so many `digits` would
+    be too small to read there, `has_numbers` is false, and the cells show only colours and marks.
+    """
 
     def __init__(self, shape: tuple[int, ...], digits: int, room: ArrayLike, origin: int) -> None:
-        self.rows, self.columns = (max(1, size) for size in shape)
-        self.origin, self.edge = origin, origin - 0.5
-        self.shape, (width, height) = shape, np.asarray(room)
+        self.shape = shape
+        self.rows, self.columns = (max(1, size) for size in shape)  # An empty board is one cell.
+        self.origin = origin
+        self.edge = origin - 0.5  # the coordinate of the board's top and of its left side
+        width, height = np.asarray(room)
 
         # Cells are square, or as much wider as their numbers need.
         widening = max(1, (digits + 1) * DIGIT_WIDTH / 2)
         aspect = self.rows / (self.columns * widening)
         cell_height = min(height, width * aspect) / self.rows
-        self.has_numbers = bool(cell_height / 2 >= _SMALLEST_FONT)
+        self.font_size = min(cell_height / 2, _LARGEST_FONT)
+        self.has_numbers = bool(self.font_size >= _SMALLEST_FONT)
         if not self.has_numbers:
             aspect = float(np.clip(self.rows / self.columns, _FLATTEST, _TALLEST))
-        self.size = min(width, height / aspect) * np.array([1, aspect])  # in points
-        self.font_size = min(cell_height / 2, _LARGEST_FONT)
+        self.size = min(width, height / aspect) * np.array([1, aspect])  # width and height
         self.mark_size = min(0.8 * cell_height, _LARGEST_MARK) if self.has_numbers else SMALL_MARK
 
     def draw(self, ax: Axes, number_at: Callable[[int, int], object]) -> None:
+        """Draw the axes, and if the cells are large enough, their borders and their numbers."""
         from matplotlib.ticker import MaxNLocator
 
         edge = self.edge
@@ -58,8 +79,9 @@ class Frame:
         ax.set_xlabel("column", size=_AXIS_FONT)
         ax.set_ylabel("row", size=_AXIS_FONT)
         ax.tick_params(labelsize=_AXIS_FONT)
-        for axis, points in zip((ax.xaxis, ax.yaxis), self.size, strict=True):
-            ticks = max(1, int(points / (16 if self.has_numbers else 40)))
+        between_ticks = _BETWEEN_TICKS if self.has_numbers else _BETWEEN_TICKS_WITHOUT_NUMBERS
+        for axis, length in zip((ax.xaxis, ax.yaxis), self.size, strict=True):
+            ticks = max(1, int(length / between_ticks))
             axis.set_major_locator(MaxNLocator(ticks, integer=True, min_n_ticks=1))
         if not self.has_numbers:
             return
@@ -70,15 +92,16 @@ class Frame:
         self._draw_numbers(ax, [str(number_at(*cell)) for cell in np.ndindex(self.shape)])
 
     def _draw_numbers(self, ax: Axes, numbers: list[str]) -> None:
-        """As outlines in one collection. A Text for each cell would take ten times as long."""
+        """Draw them as one collection of outlines. A Text for each would take ten times as long."""
         from matplotlib.collections import PathCollection
         from matplotlib.transforms import IdentityTransform
 
         outlines = {number: outline_of(number) for number in set(numbers)}
+        every_cell = np.argwhere(np.ones(self.shape))
         collection = PathCollection(
             [outlines[number] for number in numbers],
             sizes=[self.font_size**2],
-            offsets=np.argwhere(np.ones(self.shape))[:, ::-1] + self.origin,
+            offsets=np.fliplr(every_cell) + self.origin,  # The column is the x.
             offset_transform=ax.transData,
             transform=IdentityTransform(),
             facecolors="black",
@@ -90,7 +113,7 @@ class Frame:
         ax.add_collection(collection, autolim=False)
 
     def thinned_out(self, cells: NDArray[np.intp]) -> NDArray[np.intp]:
-        """Of cells whose marks would be drawn on top of each other, only one is kept."""
+        """The cells, but only one of any whose marks would be drawn on top of each other."""
         if self.has_numbers:
             return cells
         # The board is divided into spots of a mark's size, and each remembers one of its cells.
@@ -101,29 +124,35 @@ class Frame:
 
     def mark(self, ax: Axes, cells: ArrayLike, marker: str, scale: float, **style: Any) -> None:
         rows, columns = np.reshape(cells, (-1, 2)).T + self.origin
-        if len(rows):  # No marks need no line in the legend.
+        if len(rows):  # An empty plot would still get a line in the legend.
             size = self.mark_size * scale
             ax.plot(columns, rows, marker, markersize=size, clip_on=False, **style)
 
 
 def outline_of(number: str) -> Path:
-    """In a font of size 1, with the middle of a digit at the origin."""
+    """The outline of a number in a font of size 1, centred on (0, 0)."""
     from matplotlib.path import Path
     from matplotlib.textpath import TextPath
 
     text = TextPath((0, 0), number, size=1)
     points = np.asarray(text.vertices)
-    across = points[text.codes != Path.CLOSEPOLY, 0]
-    return Path(points - ((across.min() + across.max()) / 2, _DIGIT_HEIGHT / 2), text.codes)
+    xs = points[text.codes != Path.CLOSEPOLY, 0]  # The point that closes a shape is a dummy.
+    centre = (xs.min() + xs.max()) / 2, _DIGIT_HEIGHT / 2
+    return Path(points - centre, text.codes)
 
 
-def finish(axes: list[Axes], note: str, under: Transform, drop: float, columns: int) -> None:
-    """Adds one key to all of `axes`, `drop` inches below the box that `under` describes."""
+def add_legend(axes: list[Axes], note: str, under: Transform, drop: float, columns: int) -> None:
+    """Add one legend for all of `axes`, `drop` inches below the box that `under` describes.
+
+    Call it last, because it also turns LaTeX off for all the text that has been drawn.
+    """
     from matplotlib.text import Text
     from matplotlib.transforms import ScaledTranslation
 
-    found = (zip(*ax.get_legend_handles_labels(), strict=True) for ax in axes)
-    handles = {label: handle for pairs in found for handle, label in pairs}
+    handles = {}  # by label, so that what several panels have is listed once
+    for ax in axes:
+        for handle, label in zip(*ax.get_legend_handles_labels(), strict=True):
+            handles[label] = handle
     legend = axes[0].legend(
         list(handles.values()),
         list(handles),
@@ -138,9 +167,10 @@ def finish(axes: list[Axes], note: str, under: Transform, drop: float, columns: 
         labelcolor="black",
     )
     legend.get_title().set_color("black")
-    for handle in legend.legend_handles:
-        if handle is not None and hasattr(handle, "set_markersize"):
-            handle.set_markersize(9)
-    # The words are not written for LaTeX, and the caller's Axes may ask for it in vain.
-    for text in (text for ax in axes for text in ax.findobj(Text)):
-        text.set_usetex(False)
+    for sample in legend.legend_handles:
+        if sample is not None and hasattr(sample, "set_markersize"):
+            sample.set_markersize(_MARK_IN_THE_LEGEND)
+    # The caller's settings may ask for LaTeX, but our words are not written for it.
+    for ax in axes:
+        for text in ax.findobj(Text):
+            text.set_usetex(False)

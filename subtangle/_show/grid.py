@@ -17,6 +17,8 @@ Entry = tuple[str, str, str]
 
 
 class Window(NamedTuple):
+    """The part of a board that is shown."""
+
     rows: range
     columns: range
 
@@ -24,11 +26,15 @@ class Window(NamedTuple):
     def slices(self) -> tuple[slice, slice]:
         return slice(self.rows.start, self.rows.stop), slice(self.columns.start, self.columns.stop)
 
+    def is_whole(self, shape: tuple[int, ...]) -> bool:
+        return (len(self.rows), len(self.columns)) == shape
+
     def caption(self, shape: tuple[int, ...], origin: int) -> str:
-        """Empty if the window is the whole board."""
-        if (len(self.rows), len(self.columns)) == shape:
+        """The end of a title that says which part this is, or nothing for the whole board."""
+        if self.is_whole(shape):
             return ""
-        rows, columns = (f"{span[0] + origin}-{span[-1] + origin}" for span in self)
+        rows = f"{self.rows[0] + origin}-{self.rows[-1] + origin}"
+        columns = f"{self.columns[0] + origin}-{self.columns[-1] + origin}"
         return f", showing rows {rows} and columns {columns}"
 
 
@@ -40,11 +46,12 @@ class _Column(NamedTuple):
 
 def window_around(focus: Cell, shape: tuple[int, ...], width: int) -> Window:
     """The rows to show, and every column that could share a line with the focus."""
+    row, column = focus
     rows = range(shape[0])
     if len(rows) > _MOST_ROWS_WHOLE:
-        top = max(0, min(focus[0] - 1, len(rows) - _ROWS_OF_A_WINDOW))
-        rows = rows[top : top + _ROWS_OF_A_WINDOW]
-    return Window(rows, range(shape[1])[max(0, focus[1] - width) : focus[1] + width])
+        top = max(0, min(row - 1, len(rows) - _ROWS_OF_A_WINDOW))
+        rows = range(top, top + _ROWS_OF_A_WINDOW)
+    return Window(rows, range(max(0, column - width), min(column + width, shape[1])))
 
 
 class Grid:
@@ -53,43 +60,55 @@ class Grid:
     def __init__(
         self, candidates: Window, focus: int, entry_at: Callable[[int, int], Entry], origin: int
     ) -> None:
-        self._candidates, self._focus, self._origin = candidates, focus, origin
-        self._margin = len(str(candidates.rows[-1] + origin))
-        self._entry_at, self._column = entry_at, cache(self._lay_out_column)
+        self._candidates = candidates
+        self._focus = focus
+        self._entry_at = entry_at
+        self._origin = origin
+        self._margin = len(str(candidates.rows[-1] + origin))  # the width of the rows' numbers
+        self._column = cache(self._lay_out_column)
 
     def window(self, width: int, gap: int) -> Window:
         """The part that fits with `gap` spaces before each column."""
-        focus, columns = self._focus, self._candidates.columns
+        focus = self._focus
         room = width - self._margin - len(" |") - gap - self._column(focus).width
         shown = {focus}
         # Play moves to the right, so that side comes first, after one column of what lies behind.
-        behind = range(focus - 1, columns.start - 1, -1)
-        for side in (behind[:1], range(focus + 1, columns.stop), behind):
-            for column in (column for column in side if column not in shown):
-                if gap + self._column(column).width > room:
+        ahead = range(focus + 1, self._candidates.columns.stop)
+        behind = range(focus - 1, self._candidates.columns.start - 1, -1)
+        for side in (behind[:1], ahead, behind):
+            for column in side:
+                if column in shown:
+                    continue
+                needed = gap + self._column(column).width
+                if needed > room:
                     break
                 shown.add(column)
-                room -= gap + self._column(column).width
+                room -= needed
         return Window(self._candidates.rows, range(min(shown), max(shown) + 1))
 
     def lines(self, window: Window, gap: int) -> list[Text]:
-        """Each is one string with a few spans. A Text for each cell takes ten times as long."""
+        """The columns' numbers, a rule, and a line for each row of the window.
+
+        A line is one string with a few spans, since a Text for each cell takes ten times as long.
+        """
         columns = [self._column(column) for column in window.columns]
         labels = ["", *(row + self._origin for row in window.rows)]
-        margins = (f"{label:>{self._margin}} |" for label in labels)
+        margins = [f"{label:>{self._margin}} |" for label in labels]
         rows = zip(margins, *(column.texts for column in columns), strict=True)
-        lines = [Text((" " * gap).join(row).rstrip()) for row in rows]
+        spaces = " " * gap
+        lines = [Text(spaces.join(row).rstrip()) for row in rows]
         left = self._margin + len(" |") + gap
         for column in columns:
             for line, start, end, style in column.styles:
                 lines[line].spans.append(Span(left + start, left + end, style))
             left += column.width + gap
-        rule = f"{'-' * (self._margin + 1)}+".ljust(max(map(len, lines)), "-")
+        rule = "-" * (self._margin + 1) + "+"
+        rule = rule.ljust(max(map(len, lines)), "-")
         return [lines[0], Text(rule), *lines[1:]]
 
     def _lay_out_column(self, column: int) -> _Column:
-        entries = [(str(column + self._origin), "", "")]
-        entries += [self._entry_at(row, column) for row in self._candidates.rows]
+        heading = str(column + self._origin), "", ""
+        entries = [heading, *(self._entry_at(row, column) for row in self._candidates.rows)]
         numbers, marks, _ = zip(*entries, strict=True)
         digits = max(map(len, numbers))
         width = digits + max(map(len, marks))

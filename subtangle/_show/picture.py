@@ -77,7 +77,7 @@ def require_matplotlib() -> None:
 def draw_figure(
     figure: Figure, position: Position, editorial: Editorial | None, origin: int
 ) -> Axes:
-    """Sizes and fills an empty figure, counting from `origin`, and returns the board's Axes."""
+    """Size and fill an empty figure, counting from `origin`, and return the board's Axes."""
     figure.set_layout_engine("none")  # Everything is placed exactly, whatever the user's style.
     if editorial and editorial.has_tables:
         return draw_tables(figure, position, editorial, origin)

@@ -1,5 +1,6 @@
 """The lower layers of a picture: the sequence, and the cells that hold its values."""
 
+import math
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
@@ -21,10 +22,17 @@ STRIP_TOP = 52  # points above the board, with the strip's labels
 
 # From the first turn to the last. All are light enough for black numbers.
 _RAMP = ["#A9DC6E", "#6FD3C4", "#86B4F2", "#C08FE0"]
-_OUT_OF_REACH, _NOT_IN_SEQUENCE = "#E9E2D4", "#FFFFFF"
+_OUT_OF_REACH = "#E9E2D4"
+_NOT_IN_SEQUENCE = "#FFFFFF"
 _MOST_PIXELS = 150  # along a side, so that one cell of a large board is still a visible dot
-_STRIP_GAP, _STRIP_HEIGHT, _STRIP_FONT = 20, 17, 9  # in points
+
+# The strip shows the sequence. These are in points.
+_STRIP_GAP = 20
+_STRIP_HEIGHT = 17
+_STRIP_FONT = 9
 _NARROWEST_STRIP = 240
+
+_LEAST_DIGITS_IN_A_BOX = 3  # so that a label such as T11 fits above it
 _LABELS_ON_A_LONG_STRIP = 6
 _CENTRED: dict[str, Any] = {"ha": "center", "va": "center_baseline"}
 
@@ -38,69 +46,104 @@ class Shading:
     def __init__(self, frame: Frame, sequence: Integers, coloured_turns: int) -> None:
         from matplotlib.colors import LinearSegmentedColormap, to_rgba
 
-        self._frame, self._sequence, self._coloured_turns = frame, sequence, coloured_turns
-        self._first_turns = np.sort(np.unique(sequence[:coloured_turns], return_index=True)[1])
+        self._frame = frame
+        self._sequence = sequence
+        self._coloured_turns = coloured_turns
+        _, first_turns = np.unique(sequence[:coloured_turns], return_index=True)
+        self._first_turns = np.sort(first_turns)
         shares = np.linspace(0, 1, len(self._first_turns))
         ramp = LinearSegmentedColormap.from_list("turns", _RAMP)(shares)
         self._colours = np.array([*ramp, to_rgba(_OUT_OF_REACH), to_rgba(_NOT_IN_SEQUENCE)])
-        self._block = height, width = [max(1, -(-size // _MOST_PIXELS)) for size in frame.shape]
-        note = f"Each block of {height} x {width} cells has the colour of its earliest turn."
-        self.note = note if height * width > 1 else ""
+
+        # On a large board, one pixel stands for a block of cells.
+        height, width = (max(1, math.ceil(size / _MOST_PIXELS)) for size in frame.shape)
+        self._block_shape = height, width
+        self.note = ""
+        if height * width > 1:
+            self.note = (
+                f"Each block of {height} x {width} cells has the colour of its earliest turn."
+            )
 
     def shade(self, ax: "Axes", turns_in: Callable[[tuple[slice, slice]], Turns]) -> None:
         """Colour the cells by the turns that `turns_in` gives for each part of the board."""
-        shape, edge, steps = self._frame.shape, self._frame.edge, self._block
-        height, width = (-(-size // step) for size, step in zip(shape, steps, strict=True))
+        shape = self._frame.shape
+        block_height, block_width = self._block_shape
+        height = math.ceil(shape[0] / block_height)
+        width = math.ceil(shape[1] / block_width)
         pixels = np.full((height, width), NO_INDEX, np.int32)
         for rows, columns in tiles(shape):
             turns = turns_in((rows, columns))
-            r, c = np.nonzero(turns != NO_INDEX)
-            spots = (r + rows.start) // steps[0] * width + (c + columns.start) // steps[1]
-            np.minimum.at(pixels.ravel(), spots, turns[r, c])
+            down, across = np.nonzero(turns != NO_INDEX)
+            pixel_rows = (rows.start + down) // block_height
+            pixel_columns = (columns.start + across) // block_width
+            # NumPy does this much faster with one index than with two.
+            np.minimum.at(pixels.ravel(), pixel_rows * width + pixel_columns, turns[down, across])
         if pixels.size:
-            self._show(ax, pixels, (edge, edge + width * steps[1], edge + height * steps[0], edge))
+            edge = self._frame.edge
+            right = edge + width * block_width
+            bottom = edge + height * block_height
+            self._show(ax, pixels, extent=(edge, right, bottom, edge))
         if np.any((pixels >= self._coloured_turns) & (pixels != NO_INDEX)):
             ax.fill([], [], color=_OUT_OF_REACH, label="a turn that cannot be reached")
 
     def draw_sequence(self, ax: "Axes", position: Position) -> None:
-        """A strip above the board. It is also the key to the colours."""
-        sequence, turn = position.sequence, position.turn
-        size, origin = self._frame.size, self._frame.origin
+        """Draw it as a strip above the board. That is also the key to the colours."""
+        sequence = position.sequence
         if not len(sequence):
             return
-        digits = max(len(str(value)) for value in (sequence.min(), sequence.max(), 999))
-        box = (digits + 1) * DIGIT_WIDTH * _STRIP_FONT
-        width = max(size[0], _NARROWEST_STRIP)
-        room = max(1, int(width / box))
-        # As many values as fit, or more if that is needed to show each colour and the present turn.
-        last_needed, cut = int(self._first_turns.max(initial=turn)), len(self._sequence)
-        shown = min(len(sequence), max(room, last_needed + 1 + (cut < len(sequence))))
-        share = min(width, shown * 1.4 * box) / size[0]
-        strip = ax.inset_axes((0, 1 + _STRIP_GAP / size[1], share, _STRIP_HEIGHT / size[1]))
+        board_width, board_height = self._frame.size
+        digits = max(len(str(sequence.min())), len(str(sequence.max())), _LEAST_DIGITS_IN_A_BOX)
+        box_width = (digits + 1) * DIGIT_WIDTH * _STRIP_FONT
+        most_width = max(board_width, _NARROWEST_STRIP)
+        boxes_that_fit = max(1, int(most_width / box_width))
+
+        # Even if they do not fit, the strip has each colour, the present turn, and the repeat.
+        cut = len(self._sequence)
+        needed = int(self._first_turns.max(initial=position.turn)) + 1
+        if cut < len(sequence):
+            needed += 1
+        shown = min(len(sequence), max(boxes_that_fit, needed))
+
+        width = min(most_width, shown * 1.4 * box_width)
+        bottom = 1 + _STRIP_GAP / board_height
+        strip = ax.inset_axes((0, bottom, width / board_width, _STRIP_HEIGHT / board_height))
         turns = FirstTurns(self._sequence[:shown], sequence).of(sequence[np.newaxis, :shown])
-        self._show(strip, turns, (-0.5, shown - 0.5, 1, 0))
-        if shown <= room:
-            for at, value in enumerate(sequence[:shown]):
-                strip.text(at, 0.5, str(value), size=_STRIP_FONT, color="black", **_CENTRED)
-            strip.vlines(np.arange(1, shown) - 0.5, 0, 1, colors="white")
-            labels = {at: tag_of(at, origin) for at in range(shown)}
-        else:
-            count = min(_LABELS_ON_A_LONG_STRIP, max(2, room // 2))
-            spread = np.linspace(0, shown - 1, count).astype(int).tolist()
-            labels = {at: f"{tag_of(at, origin)}: {sequence[at]}" for at in spread}
-        strip.set_xticks(list(labels), list(labels.values()), size=8)
-        strip.tick_params(top=shown > room, labeltop=True, bottom=False, labelbottom=False, pad=1)
-        part = f"first {shown:,} of\n" if shown < len(sequence) else ""
-        strip.set_yticks([0.5], [f"sequence,\n{part}{counted(len(sequence), 'value')}"], size=8)
-        strip.tick_params(axis="y", length=0, pad=5)
-        if turn < shown:  # An arrow points at the value that is needed now.
+        self._show(strip, turns, extent=(-0.5, shown - 0.5, 1, 0))
+        self._label_strip(strip, sequence, shown, boxes_that_fit)
+        if position.turn < shown:  # An arrow points at the value that is needed now.
             colour = ax.title.get_color()
-            strip.plot(turn, 1.25, "^", color=colour, markersize=6, clip_on=False, scaley=False)
+            strip.plot(
+                position.turn, 1.25, "^", color=colour, markersize=6, clip_on=False, scaley=False
+            )
         if cut < shown:
             strip.axvline(cut - 0.5, -0.3, 1.3, color=ACCENT, linewidth=2.5, clip_on=False)
             ax.plot([], [], color=ACCENT, label="the cut, before the first repeat")
 
+    def _label_strip(
+        self, strip: "Axes", sequence: Integers, shown: int, boxes_that_fit: int
+    ) -> None:
+        """Write each value into its box if they all fit, and otherwise a few above the strip."""
+        origin = self._frame.origin
+        all_fit = shown <= boxes_that_fit
+        if all_fit:
+            for turn, value in enumerate(sequence[:shown]):
+                strip.text(turn, 0.5, str(value), size=_STRIP_FONT, color="black", **_CENTRED)
+            strip.vlines(np.arange(1, shown) - 0.5, 0, 1, colors="white")
+            labels = {turn: tag_of(turn, origin) for turn in range(shown)}
+        else:
+            count = min(_LABELS_ON_A_LONG_STRIP, max(2, boxes_that_fit // 2))
+            spread = np.linspace(0, shown - 1, count).astype(int).tolist()
+            labels = {turn: f"{tag_of(turn, origin)}: {sequence[turn]}" for turn in spread}
+        strip.set_xticks(list(labels), list(labels.values()), size=8)
+        strip.tick_params(top=not all_fit, labeltop=True, bottom=False, labelbottom=False, pad=1)
+        part = f"first {shown:,} of\n" if shown < len(sequence) else ""
+        strip.set_yticks([0.5], [f"sequence,\n{part}{counted(len(sequence), 'value')}"], size=8)
+        strip.tick_params(axis="y", length=0, pad=5)
+
     def _show(self, ax: "Axes", turns: Turns, extent: tuple[float, float, float, float]) -> None:
-        places = np.where(turns == NO_INDEX, -1, np.searchsorted(self._first_turns, turns))
-        pixels = self._colours[places]
+        """Draw a pixel for each turn, within the left, right, bottom and top of `extent`."""
+        # A turn after all the first turns gets the colour after the ramp, and no turn the last one.
+        colour_numbers = np.searchsorted(self._first_turns, turns)
+        colour_numbers[turns == NO_INDEX] = -1
+        pixels = self._colours[colour_numbers]
         ax.imshow(pixels, extent=extent, aspect="auto", interpolation="nearest")

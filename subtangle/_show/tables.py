@@ -7,7 +7,6 @@ Each sign has one meaning in all that `explain` prints: * is a winning move now,
 from collections.abc import Callable, Iterator
 from functools import partial
 
-import numpy as np
 from rich.text import Text
 
 from subtangle._arrays import NO_INDEX
@@ -24,19 +23,26 @@ class TableText:
     """Shows the part of each table that is in `window`, counting from `origin`."""
 
     def __init__(self, editorial: Editorial, window: Window, width: int, origin: int) -> None:
-        self._editorial, self._window, self._width, self._origin = editorial, window, width, origin
+        self._editorial = editorial
+        self._window = window
+        self._width = width
+        self._origin = origin
         self._corner = cell_name((0, 0), origin)
 
     def lines(self) -> Iterator[Text]:
         yield Text()
-        if self._editorial.has_tables:
-            yield from self._layers() if self._editorial.table == "layers" else self._parity()
-        else:
+        if not self._editorial.has_tables:
             yield Text("The game is empty, so there are no tables to show.")
+        elif self._editorial.table == "layers":
+            yield from self._layers()
+        else:
+            yield from self._parity()
 
     def _layers(self) -> Iterator[Text]:
-        matrix, count, origin = self._editorial.matrix, len(self._editorial.sequence), self._origin
-        layers = self._editorial.first_layers(not self._window.caption(matrix.shape, origin))
+        origin = self._origin
+        matrix = self._editorial.matrix
+        count = len(self._editorial.sequence)
+        layers = self._editorial.first_layers(board_is_small=self._window.is_whole(matrix.shape))
         yield Text("The opening's layers, dp[turn][row][column]", "bold")
         yield self._cut()
         game = " the cut game" if self._editorial.is_cut else ""
@@ -48,14 +54,16 @@ class TableText:
             "1 one step down and right."
         )
         for layer in layers:
-            needs = name_of(layer.player), f" needs {layer.value}"
-            title = Text.assemble(f"Turn {layer.turn + origin}, ", *needs)
+            title = Text.assemble(
+                f"Turn {layer.turn + origin}, ", name_of(layer.player), f" needs {layer.value}"
+            )
             yield from self._grid(title, partial(self._entry_of_layer, layer))
         if count > len(layers):
             yield Text(f"... and {counted(count - len(layers), 'more layer')}.")
-        wins = bool(layers[0].steps[0])
+        tsovak_wins = bool(layers[0].steps[0] > 0)
+        entry = 1 if tsovak_wins else 0
         yield Text()
-        yield self._answer(f"turn {origin} has {wins:d} at {self._corner}", wins)
+        yield self._answer(f"turn {origin} has {entry} at {self._corner}", tsovak_wins)
         if count > 2:  # With fewer layers, two tables would save nothing.
             yield Text(
                 f"A layer for each turn takes {count * matrix.size:,} entries here. E2's two "
@@ -65,9 +73,10 @@ class TableText:
             yield from Trace(self._editorial, origin).caveat_on_the_cut()
 
     def _parity(self) -> Iterator[Text]:
-        origin, trace = self._origin, Trace(self._editorial, self._origin)
+        origin = self._origin
+        trace = Trace(self._editorial, origin)
         names = " and ".join(table_name(player, origin) for player in Player)
-        language = "C++" if origin else "Python"
+        language = "C++" if origin == 1 else "Python"  # That is how the two editorials count.
         yield Text(f"The opening's two tables, {names} in E2's {language} editorial", "bold")
         yield self._cut()
         yield from self._grid(Text("The board by turn, with a dot for no turn"), self._turn_at)
@@ -84,15 +93,16 @@ class TableText:
             "won down there before turn p, and best play can do without this cell."
         )
         yield from trace.decisions(self._width)
-        for side, player in enumerate(Player):
-            turns = f"of the {'odd' if (side + origin) % 2 else 'even'} turns"
-            title = name_of(player).append(f"'s table, {table_name(player, origin)}, {turns}")
-            yield from self._grid(title, partial(self._entry_of_table, side))
+        for first_turn, player in enumerate(Player):
+            parity = "odd" if (first_turn + origin) % 2 else "even"
+            name = table_name(player, origin)
+            title = name_of(player).append(f"'s table, {name}, of the {parity} turns")
+            yield from self._grid(title, partial(self._entry_of_table, first_turn))
         yield Text("# is a marked cell of that player; - is none.")
-        wins = bool(self._editorial.tables[0, 0, 0] == 0)
-        has = "has" if wins else "does not have"
+        tsovak_wins = self._editorial.corner_of_tsovaks_table == 0
+        has = "has" if tsovak_wins else "does not have"
         yield Text()
-        yield self._answer(f"Tsovak's table {has} {origin} at {self._corner}", wins)
+        yield self._answer(f"Tsovak's table {has} {origin} at {self._corner}", tsovak_wins)
         yield from trace.caveat_on_marks()
 
     def _entry_of_layer(self, layer: Layer, row: int, column: int) -> Entry:
@@ -101,11 +111,14 @@ class TableText:
         number = "1" if column < layer.steps.item(row) else "0"
         return _signed(number, "+" if sets_it else "", layer.turn, row, column)
 
-    def _entry_of_table(self, side: int, row: int, column: int) -> Entry:
-        editorial, entry = self._editorial, self._editorial.tables.item(side, row, column)
-        is_marked = editorial.marked.item(row, column) and editorial.turns[row, column] % 2 == side
+    def _entry_of_table(self, first_turn: int, row: int, column: int) -> Entry:
+        """An entry in the table of the player whose first turn is 0, or 1."""
+        editorial = self._editorial
+        entry = editorial.tables.item(first_turn, row, column)
+        is_his = editorial.turns.item(row, column) % 2 == first_turn
+        is_marked = is_his and editorial.marked.item(row, column)
         number = "-" if entry == NO_INDEX else str(entry + self._origin)
-        return _signed(number, "#" if is_marked else "", side, row, column)
+        return _signed(number, "#" if is_marked else "", first_turn, row, column)
 
     def _turn_at(self, row: int, column: int) -> Entry:
         turn = self._editorial.turns.item(row, column)
@@ -122,26 +135,30 @@ class TableText:
         yield from grid.lines(window, gap)
 
     def _cut(self) -> Text:
-        kept, uncut, origin = self._editorial.sequence, self._editorial.uncut, self._origin
+        """A paragraph on where the sequence is cut, and why it may be."""
         if not self._editorial.is_cut:
             return Text("No value repeats, so the sequence is not cut.")
-        repeat, value = len(kept) + origin, uncut[len(kept)]
+        kept = self._editorial.sequence
+        value = self._editorial.uncut.item(len(kept))
+        repeat = len(kept) + self._origin
+        first_use = kept.tolist().index(value) + self._origin
         return Text(
             f"The sequence is cut after turn {repeat - 1}, because turn {repeat} repeats the "
-            f"{value} of turn {np.argmax(kept == value) + origin}. Whoever takes a value "
+            f"{value} of turn {first_use}. Whoever takes a value "
             "may as well take a copy that has no other copy below and right of it, as that leaves "
             "the opponent less room. Then no copy is left for the repeat, so the cut never changes "
             "who wins the opening."
         )
 
     def _answer(self, fact: str, tsovak_wins: bool) -> Text:
-        is_shown = self._window.rows[0] == self._window.columns[0] == 0
-        place, winner = "at <" if is_shown else "outside the window", WINNER_IF[tsovak_wins]
-        return Text.assemble(f"The answer, {place}: {fact}, so ", name_of(winner), " wins.")
+        is_shown = 0 in self._window.rows and 0 in self._window.columns
+        place = "at <" if is_shown else "outside the window"
+        winner = name_of(WINNER_IF[tsovak_wins])
+        return Text.assemble(f"The answer, {place}: {fact}, so ", winner, " wins.")
 
 
 def _signed(number: str, sign: str, turn: int, row: int, column: int) -> Entry:
     """An entry of the table for `turn`. The first table's corner is the answer."""
-    if turn == row == column == 0:
+    if turn == 0 and (row, column) == (0, 0):
         sign += "<"
     return number, sign, STYLES[player_of(turn)] if sign else ""
