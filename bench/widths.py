@@ -1,4 +1,7 @@
-"""Whether a cell costs the same at any width of the board."""
+"""Whether a cell costs the same at any width of the board.
+
+No width should cost more for each cell than the slower of the narrowest and the widest.
+"""
 
 import subprocess
 from functools import partial
