@@ -45,9 +45,9 @@ def keep(games: list[Game], wanted: str | None, was_stopped: bool) -> str | None
 
 def _save_as(path: str, games: list[Game]) -> bool:
     """Say whether it worked. If it did not, the user has been told why."""
-    # A pipe may wait for a reader for ever, so there Ctrl-C has to work.
-    shield = unshielded if is_stream(path) else shielded
     try:
+        # A pipe may wait for a reader for ever, so there Ctrl-C has to work.
+        shield = unshielded if is_stream(path) else shielded
         with shield():
             write_games(games, path)
     except (OSError, KeyboardInterrupt) as error:

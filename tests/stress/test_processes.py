@@ -173,6 +173,13 @@ def test_a_solution_ends_with_its_supervisor(start, tmp_path, stress_too):
         assert b"supervises the solution was ended" in process.stderr.read()
 
 
+@posix_only
+def test_a_failure_is_reported_though_the_folder_to_save_in_is_gone(stress, tmp_path):
+    """A name of digits may be a descriptor's, and to find that out needs the current folder."""
+    out = stress(["sh", "-c", f"rm -rf '{tmp_path}'; echo X"], "--save=17", "--rounds=1").out
+    assert "\nInput:\n" in out
+
+
 # Saving and cleaning up are too quick to be hit by a signal, so here each sends one itself.
 CTRL_C_AT_THE_END = """
 import os, signal, sys, subtangle.__main__
