@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from subtangle._arrays import Integers
 from subtangle._core import compiled
-from subtangle._nested import MaskedRowError, RaggedError, TooDeepError, flattened, own_array
+from subtangle._nested import MaskedRowError, RaggedError, TooDeepError, flattened, offered_array
 
 _LIST_THE_ROWS = "pass [list(row) for row in matrix]"
 
@@ -50,9 +50,9 @@ def _checked(array: NDArray[Any], name: str, dimensions: int) -> Integers:
 
 
 def _from_anything(argument: ArrayLike, name: str, dimensions: int) -> NDArray[Any]:
-    """The array that an argument offers of itself, or else a new one of the integers in it."""
+    """An array for anything that is neither a plain array nor plain lists of integers."""
     masked = f"{name} is masked; choose a value for the gaps, and pass"
-    if (array := own_array(argument)) is not None:
+    if (array := offered_array(argument)) is not None:
         if isinstance(array, np.ma.MaskedArray):
             raise TypeError(f"{masked} {name}.filled(value)")
         return np.asarray(array)

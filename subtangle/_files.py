@@ -91,7 +91,7 @@ def _temporary_beside(path: str) -> Iterator[tuple[Path, Path]]:
 def _copy_owner(source: Path, target: Path) -> None:
     """Copy the group and the owner, each if the system allows it.
 
-    They are set apart, because only root may change a file's owner, but others its group.
+    Each has a call of its own, because only root may change the owner, but others may the group.
     """
     if sys.platform != "win32":
         status = source.stat()
@@ -103,7 +103,7 @@ def _copy_owner(source: Path, target: Path) -> None:
 
 @contextmanager
 def _errors_about(path: str) -> Iterator[None]:
-    """Make an error in the block name `path`, and not a temporary file that the user never saw."""
+    """Raise any OSError again with `path` as its file name, in place of the temporary file's."""
     try:
         yield
     except OSError as error:

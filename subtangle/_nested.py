@@ -27,8 +27,8 @@ class MaskedRowError(TypeError):
     pass
 
 
-def own_array(thing: Any) -> NDArray[Any] | None:
-    """The array that something offers of itself, as a data frame or a buffer does, or None."""
+def offered_array(thing: Any) -> NDArray[Any] | None:
+    """`thing` as an array if it has NumPy's array protocol or is a buffer, and otherwise None."""
     if type(thing) in (list, tuple) or isinstance(thing, _SCALARS):
         return None
     if any(hasattr(thing, name) for name in _ARRAY_PROTOCOLS):
@@ -50,8 +50,8 @@ def flattened(outermost: object, most_dimensions: int) -> tuple[list[Any], tuple
             return opened, shape
         if len(shape) == most_dimensions:
             raise TooDeepError
-        # One row many times over can stand for more items than memory holds. So all the room is
-        # taken before it is filled, which then fails at once.
+        # [row] * n is small, but may hold more items than fit into memory. So the list is made at
+        # its full size first, which gives the MemoryError at once.
         items = [None] * (len(opened) * length)
         items[:] = chain.from_iterable(opened)
         shape = (*shape, length)
@@ -80,7 +80,7 @@ class _Row(list[Any]):
 
 def _opened(item: Any) -> Any:
     """A `_Row` if it is a container, and otherwise the item that it stands for."""
-    if (array := own_array(item)) is not None:
+    if (array := offered_array(item)) is not None:
         if isinstance(array, np.ma.MaskedArray):
             raise MaskedRowError
         array = np.asarray(array)
@@ -91,7 +91,7 @@ def _opened(item: Any) -> Any:
     if hasattr(item, "__getitem__") and not isinstance(item, (Mapping, *_SCALARS)):
         # A sparse matrix refuses to have a length, and a range can be too long for one.
         with suppress(TypeError, LookupError, OverflowError):
-            # Here too the room is taken first, so that a huge range fails at once.
+            # Here too the list is made first, so that a huge range gives a MemoryError at once.
             row = _Row([None] * len(item))
             row[:] = islice(item, len(row))
             return row

@@ -13,7 +13,7 @@ _STOP_SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")  # No system has all
 
 class _Handler:
     is_shielded = False
-    held_back: int | None = None  # a signal that came under the shield, and waits for its end
+    held_back: int | None = None  # a signal that came under the shield, and waits for `unshielded`
     has_stopped = False  # whether a signal has been raised
 
     def __call__(self, number: int, frame: object = None) -> None:
@@ -33,7 +33,10 @@ _handler = _Handler()
 
 @contextmanager
 def stopping_cleanly() -> Iterator[None]:
-    """In the block, each signal to stop raises KeyboardInterrupt, unless `nohup` has it ignored."""
+    """In the block, each signal to stop raises KeyboardInterrupt, unless it is being ignored.
+
+    `nohup` starts a command with SIGHUP ignored, and a shell's & with SIGINT ignored.
+    """
     if hasattr(signal, "SIGCHLD"):  # If that is inherited as ignored, exit statuses are lost.
         signal.signal(signal.SIGCHLD, signal.SIG_DFL)
     stops = [number for number in signal.Signals if number.name in _STOP_SIGNALS]

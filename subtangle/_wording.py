@@ -27,7 +27,7 @@ def megabytes(size: int) -> str:
 
 
 def and_more(count: int) -> str:
-    """The end of a list that leaves so many out."""
+    """The end of a list that leaves out `count` items."""
     return f" and {count:,} more" if count else ""
 
 

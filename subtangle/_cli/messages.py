@@ -16,7 +16,7 @@ PIPE_CLOSED = 141
 
 
 class UsageError(ValueError):
-    """Arguments that parse, but cannot be carried out."""
+    """Arguments that do not parse, or that cannot be carried out."""
 
 
 class Messages(io.TextIOBase):

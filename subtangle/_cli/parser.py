@@ -40,7 +40,7 @@ def for_command(name: str, summary: str, examples: list[str]) -> argparse.Argume
         epilog="examples:\n" + "\n".join(f"  subtangle {name} {line}" for line in examples),
         # To find the terminal's width, argparse would import shutil on every run.
         formatter_class=lambda prog: argparse.RawDescriptionHelpFormatter(prog, width=80),
-        allow_abbrev=False,  # A new option must not break a script that abbreviates.
+        allow_abbrev=False,  # A new option could make an abbreviation in a script ambiguous.
     )
 
 

@@ -23,7 +23,7 @@ _MOST_LINES_SHOWN = 20
 _LONGEST_LINE = 200
 _MOST_CHARACTERS_SHOWN = 4 * _LONGEST_LINE  # So a flood is cut sooner than a list of answers.
 _CLOSE_TO_A_LIMIT = 0.9  # as a share of it
-# CPU time and the clock are both shown if one is this many times the other, and these seconds more.
+# CPU time and the time by the clock are both shown if longer > RATIO * shorter + SECONDS.
 _UNUSUAL_RATIO = 1.5
 _UNUSUAL_SECONDS = 0.25
 
@@ -119,9 +119,9 @@ def report_finding(
         title = "The sanitizers' report:" if is_from_the_log else "Its standard error:"
         section(title, [_shortened(line) for line in key_lines])
 
-    if finding.sanitized and _tells_more(finding.sanitized, trial):
-        lines = [why_it_failed(finding.sanitized)]
-        its_key_lines = finding.sanitized.diagnosis.key_lines()
+    if finding.sanitized_rerun and _tells_more(finding.sanitized_rerun, trial):
+        lines = [why_it_failed(finding.sanitized_rerun)]
+        its_key_lines = finding.sanitized_rerun.diagnosis.key_lines()
         if its_key_lines != key_lines:  # The solution's own debugging output is shown only once.
             lines += its_key_lines
         section("The sanitized build on this input:", [_shortened(line) for line in lines])

@@ -64,8 +64,9 @@ typedef int (*BlockTest)(const Lookup *, const void *block, int wide, const uint
 /* Does some cell have an index p < min(least[c], least[c + 1] - 1)?
  *
  * That is the two conditions above in one, since p + 2 <= x is the same as p < x - 1. No cell is
- * missed: the subtraction cannot wrap around, as x >= 1, and neither bound ever exceeds p. The
- * first `if` is the same test made rougher and cheaper, and few cells get past it. */
+ * missed: the subtraction cannot wrap around, as x >= 1, and neither rough_bound nor index_bound
+ * ever exceeds p. The first comparison is the same test made rougher and cheaper, and few cells get
+ * past it. */
 INLINE int by_hash(const Lookup *lookup, const void *block, int wide, const uint32_t *least) {
     const uint32_t bound = bound_of_block(least);
     UNROLLED for (int c = 0; c < BLOCK; c++) {

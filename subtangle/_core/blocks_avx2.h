@@ -1,4 +1,4 @@
-/* The test by comparing of blocks.h, eight cells at a time. Its condition is stated there. */
+/* The AVX2 form of compare_portable, eight cells at a time. blocks.h states its condition. */
 #include "blocks.h"
 
 AVX2 INLINE int compare_avx2(const Lookup *lookup, const void *block, int wide,

@@ -123,7 +123,10 @@ cdef bint scan_tall(
 
 
 cdef int fill_with_infinity(uint32_t[::1] least, const Lookup* lookup) except -1 nogil:
-    """Great enough to let the last index be marked, but not `count`, which means "absent"."""
+    """Set every entry to count + 1.
+
+    Any real index can then be marked, but a value that is absent, whose index is `count`, cannot.
+    """
     cdef Py_ssize_t column, unchecked = 0
     for column in range(least.shape[0]):
         least[column] = lookup.count + 1

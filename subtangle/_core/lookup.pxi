@@ -34,8 +34,8 @@ def use_hash_seed(uint64_t seed):
 cdef class Table:
     """The index of each of the first `most` values, as cells of `cell_size` bytes hold them.
 
-    Requires that those are distinct, and that `cell_size` is 1, 2, 4 or 8. Only the block test
-    reads the filter, so it is built on request.
+    Requires that those are distinct, and that `cell_size` is 1, 2, 4 or 8. Only the tests of
+    blocks and of bands read the filter, so it is built on request.
     """
 
     cdef Lookup lookup
@@ -52,8 +52,8 @@ cdef class Table:
             lookup.values[index] = bits_of_value(values[index], cell_size)
         lookup.values[lookup.count] = 0
 
-        # With the two sides together under 40% full, a first attempt nearly always works. The 2
-        # more keep the index of an empty slot, which is all ones, above every real index.
+        # With the two sides together under 40% full, a first attempt nearly always works. The + 2
+        # keeps the index of an empty slot, which is all ones, above every real index.
         lookup.bits = 1
         while <uint64_t>1 << lookup.bits <= <uint64_t>lookup.count * 5 // 4 + 2:
             lookup.bits += 1

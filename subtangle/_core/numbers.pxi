@@ -76,10 +76,11 @@ cdef class NumberReader:
         return PyByteArray_AS_STRING(new) + place
 
     def read(self, Py_ssize_t count):
-        """The next `count` numbers as a view of int32s, or None if only `held` are there yet.
+        """The next `count` numbers as a view of int32s, or None if fewer have arrived.
 
-        Then either `bad_token` is set and `line` is its line, or: feed, and call again with
-        the same count. The next call may overwrite the numbers that this one returns.
+        After None, `held` says how many have. If `bad_token` is set, the text is bad, and `line` is
+        that token's line. Otherwise the caller can feed more and ask again for the same count.
+        The next call may overwrite the numbers that this one returns.
         """
         cdef const uint8_t* text = self.text
         # A number and its space take two bytes at least, so the text holds no more than this.

@@ -32,8 +32,8 @@ class Layer(NamedTuple):
 
     turn: int
     value: int
-    steps: NDArray[np.int32]  # Row r has 1 in its first steps[r] columns, and 0 in the rest.
-    next_steps: NDArray[np.int32]  # those of the next layer, from one row down
+    widths: NDArray[np.int32]  # Row r has 1 in its first widths[r] columns, and 0 in the rest.
+    next_widths: NDArray[np.int32]  # those of the next layer, from one row down
 
     @property
     def player(self) -> Player:
@@ -46,7 +46,7 @@ class Editorial:
     def __init__(self, position: Position, table: str) -> None:
         if table not in TABLES:
             raise ValueError(f"table must be one of {', '.join(TABLES)}, not {table!r}")
-        self.table = table
+        self.kind = table  # "layers" or "parity"
         self.matrix = position.matrix
         self.uncut = position.sequence
         self.sequence = before_first_repeat(self.uncut)
@@ -62,9 +62,9 @@ class Editorial:
             values = self.sequence[first : first + at_a_time + longest_game].tolist()
             frontier = frontier_of(values, self.matrix)
             for index, value in enumerate(values[:at_a_time]):
-                steps = frontier[:-1, index]
-                next_steps = frontier[1:, index + 1]
-                yield Layer(first + index, value, steps, next_steps)
+                widths = frontier[:-1, index]
+                next_widths = frontier[1:, index + 1]
+                yield Layer(first + index, value, widths, next_widths)
 
     def first_layers(self, board_is_small: bool) -> list[Layer]:
         """As many as are worth showing."""

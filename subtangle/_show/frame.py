@@ -43,7 +43,7 @@ _TALLEST = 1.5
 class Frame:
     """The size of a board and of its cells in a picture.
 
-    `room` is the width and height that it may take, in points. If numbers of so many `digits` would
+    `room` is the width and height that it may take, in points. If numbers of `digits` digits would
     be too small to read there, `has_numbers` is false, and the cells show only colours and marks.
     """
 

@@ -30,7 +30,7 @@ def json_line(case: int, position: Position, editorial: Editorial | None) -> Ite
         "winning_moves": _array(_winning_moves(position)),
         "best_line": _whole([_from_1(move) for move in position.best_line()]),
     }
-    if editorial and editorial.table == "layers":
+    if editorial and editorial.kind == "layers":
         columns = editorial.matrix.shape[1]
         members["layers"] = _array(_layer(layer, columns) for layer in editorial.layers())
     elif editorial:
@@ -84,8 +84,9 @@ def _table(table: Integers) -> _Pieces:
 
 
 def _layer(layer: Layer, columns: int) -> str:
-    rows = []
-    for step in layer.steps.tolist():
-        entries = "true, " * step + "false, " * (columns - step)
-        rows.append(f"[{entries.removesuffix(', ')}]")
-    return "".join(_array(rows))
+    return "".join(_array(_row_of_layer(width, columns) for width in layer.widths.tolist()))
+
+
+def _row_of_layer(width: int, columns: int) -> str:
+    entries = "true, " * width + "false, " * (columns - width)
+    return f"[{entries.removesuffix(', ')}]"

@@ -1,4 +1,4 @@
-"""The lower layers of a picture: the sequence, and the cells that hold its values."""
+"""The background of a picture: the sequence, and the cells that hold its values."""
 
 import math
 from collections.abc import Callable
@@ -142,7 +142,8 @@ class Shading:
 
     def _show(self, ax: "Axes", turns: Turns, extent: tuple[float, float, float, float]) -> None:
         """Draw a pixel for each turn, within the left, right, bottom and top of `extent`."""
-        # A turn after all the first turns gets the colour after the ramp, and no turn the last one.
+        # The colours end with _OUT_OF_REACH, which a later turn than all of these finds, and then
+        # _NOT_IN_SEQUENCE.
         colour_numbers = np.searchsorted(self._first_turns, turns)
         colour_numbers[turns == NO_INDEX] = -1
         pixels = self._colours[colour_numbers]

@@ -21,9 +21,9 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-_SMALL_SIDE = 16  # A board up to this size gets all of E1's layers.
+_SMALL_SIDE = 16  # Up to this size, more of a board's layers are shown.
 _LEAST_COLOURED_TURNS = 1500  # The tables also hold turns that no game reaches.
-_STEPS_WITHOUT_NUMBERS = 10  # so many are outlined where the entries cannot be printed
+_MOST_STAIRCASES = 10  # that are outlined in a table whose entries are too small to print
 _LABEL_SIZE = (28, 12)  # in points
 _MOST_PANELS_IN_ONE_ROW = 3  # More are put into two rows.
 
@@ -50,7 +50,7 @@ def draw_tables(figure: Figure, position: Position, editorial: Editorial, origin
     """
     shape = position.matrix.shape
     layers = []
-    if editorial.table == "layers":
+    if editorial.kind == "layers":
         layers = editorial.first_layers(board_is_small=max(shape) <= _SMALL_SIDE)
     tables = len(layers) if layers else len(Player)
     frame, axes = _lay_out(figure, editorial, panels=1 + tables, origin=origin)
@@ -61,11 +61,11 @@ def draw_tables(figure: Figure, position: Position, editorial: Editorial, origin
     draw_play(board, position, frame, shading, heading="The board by turn\n")
     if layers:
         _draw_layers(panels, frame, layers, left_out=len(editorial.sequence) - len(layers))
-        answer = "1" if layers[0].steps[0] > 0 else "0"
+        answer = "1" if layers[0].widths[0] > 0 else "0"
     else:
         for ax, player, entries in zip(panels, Player, editorial.tables, strict=True):
             _draw_turns(ax, frame, shading, entries, for_no_turn="-")
-            _draw_steps(ax, frame, entries, player)
+            _draw_staircases(ax, frame, entries, player)
         entry = editorial.corner_of_tsovaks_table
         answer = "none" if entry == NO_INDEX else str(entry + origin)
 
@@ -98,7 +98,7 @@ def _which_tables(position: Position, editorial: Editorial) -> str:
 def _lay_out(
     figure: Figure, editorial: Editorial, panels: int, origin: int
 ) -> tuple[Frame, list[Axes]]:
-    """Size the figure, and add so many panels of one size, row by row."""
+    """Size the figure, and add `panels` panels of one size, row by row."""
     rows, columns = editorial.matrix.shape
     is_flat = columns > max(3 * rows, _SMALL_SIDE)
     if is_flat:  # Such panels stand under each other.
@@ -144,7 +144,7 @@ def _draw_turns(ax: Axes, frame: Frame, shading: Shading, turns: Turns, for_no_t
 def _draw_layers(panels: list[Axes], board: Frame, layers: list[Layer], left_out: int) -> None:
     # The first staircases of a long game hug two edges of the board, and show only from close by.
     # Their depth is how far they reach along the diagonal.
-    depth = max(np.count_nonzero(layer.steps > np.arange(board.rows)) for layer in layers)
+    depth = max(np.count_nonzero(layer.widths > np.arange(board.rows)) for layer in layers)
     side = max(_SMALL_SIDE, 2 * int(depth))
     is_close_up = not board.has_numbers and 4 * side < min(board.shape)
     frame = board
@@ -163,50 +163,50 @@ def _draw_layers(panels: list[Axes], board: Frame, layers: list[Layer], left_out
 
 def _draw_layer(ax: Axes, frame: Frame, layer: Layer) -> None:
     colour = COLOURS[layer.player]
-    frame.draw(ax, lambda row, column: 1 if column < layer.steps[row] else 0)
+    frame.draw(ax, lambda row, column: 1 if column < layer.widths[row] else 0)
     ax.fill(
-        *_outline(frame, layer.steps),
+        *_outline(frame, layer.widths),
         facecolor=colour + "44",  # the same colour, but see-through
         edgecolor=colour,
         linewidth=1.6,
         zorder=1.8,
         label=f"1: {layer.player.name.title()} moves and wins",
     )
-    corners = _corners(layer.steps)
-    in_view = corners[np.all(corners < frame.shape, axis=1)]
-    _mark_corners(ax, frame, in_view, "the cell that sets a step's corner")
+    tips = _tips(layer.widths)
+    in_view = tips[np.all(tips < frame.shape, axis=1)]
+    _mark_tips(ax, frame, in_view, "the cell that sets a step's corner")
 
 
-def _draw_steps(ax: Axes, frame: Frame, entries: Turns, player: Player) -> None:
+def _draw_staircases(ax: Axes, frame: Frame, entries: Turns, player: Player) -> None:
     """Outline the staircases in one of E2's tables, and give the panel its title.
 
-    The entries up to any one turn form a staircase, and a marked cell stands at each corner.
+    The entries up to any one turn form a staircase, and a marked cell stands at each step's tip.
     """
     name = table_name(player, frame.origin)
     title = f"{player.name.title()}'s table, {name}: his least marked turn"
     with_border = np.pad(entries, (0, 1), constant_values=NO_INDEX)
     below = with_border[1:, :-1]
     to_the_right = with_border[:-1, 1:]
-    corners = np.argwhere(entries < np.minimum(below, to_the_right))
-    turns = np.unique(entries[*corners.T])
-    if not frame.has_numbers and len(turns) > _STEPS_WITHOUT_NUMBERS:
-        title += f"\n({_STEPS_WITHOUT_NUMBERS} of {len(turns):,} steps are outlined)"
-        turns = turns[np.linspace(0, len(turns) - 1, _STEPS_WITHOUT_NUMBERS).astype(int)]
-        corners = corners[np.isin(entries[*corners.T], turns)]
+    tips = np.argwhere(entries < np.minimum(below, to_the_right))
+    turns = np.unique(entries[*tips.T])
+    if not frame.has_numbers and len(turns) > _MOST_STAIRCASES:
+        title += f"\n({_MOST_STAIRCASES} of {len(turns):,} steps are outlined)"
+        turns = turns[np.linspace(0, len(turns) - 1, _MOST_STAIRCASES).astype(int)]
+        tips = tips[np.isin(entries[*tips.T], turns)]
     ax.set_title(title, y=1, pad=24, size="medium")
     for turn in turns:
         outline = _outline(frame, np.count_nonzero(entries <= turn, axis=1))
         ax.fill(*outline, fill=False, edgecolor=COLOURS[player], linewidth=1.2, zorder=1.8)
     if not frame.has_numbers:
-        _label_steps(ax, frame, corners, entries[*corners.T])
-    _mark_corners(ax, frame, corners, "the marked cell at a step's corner")
+        _label_staircases(ax, frame, tips, entries[*tips.T])
+    _mark_tips(ax, frame, tips, "the marked cell at a step's corner")
 
 
-def _label_steps(ax: Axes, frame: Frame, corners: NDArray[np.intp], turns: Turns) -> None:
-    """Print each staircase's turn once, at its outermost corner, unless a label is in the way."""
+def _label_staircases(ax: Axes, frame: Frame, tips: NDArray[np.intp], turns: Turns) -> None:
+    """Print each staircase's turn once, at its outermost tip, unless a label is in the way."""
     taken: list[NDArray[np.float64]] = []
     for turn in np.unique(turns):
-        outermost = max(corners[turns == turn] + frame.origin, key=np.prod)
+        outermost = max(tips[turns == turn] + frame.origin, key=np.prod)
         place = np.flip(outermost)  # The column is the x.
         points = place * frame.size / (frame.columns, frame.rows)
         if not any(np.all(abs(points - other) < _LABEL_SIZE) for other in taken):
@@ -216,21 +216,21 @@ def _label_steps(ax: Axes, frame: Frame, corners: NDArray[np.intp], turns: Turns
             text.set(ha="right", size=8, color="black")
 
 
-def _corners(steps: NDArray[np.int32]) -> NDArray[np.intp]:
+def _tips(widths: NDArray[np.int32]) -> NDArray[np.intp]:
     """The cells where a staircase juts out, from the top."""
-    rows = np.flatnonzero(np.diff(steps, append=0))
-    return np.stack([rows, steps[rows] - 1], axis=1)
+    rows = np.flatnonzero(np.diff(widths, append=0))
+    return np.stack([rows, widths[rows] - 1], axis=1)
 
 
-def _outline(frame: Frame, steps: NDArray[np.int32]) -> NDArray[np.float64]:
+def _outline(frame: Frame, widths: NDArray[np.int32]) -> NDArray[np.float64]:
     """The x and the y of the points around a staircase, from the board's top left."""
-    bottoms, rights = _corners(steps).T + 1
+    bottoms, rights = _tips(widths).T + 1
     xs = [0, *rights.repeat(2), 0]
     ys = [0, 0, *bottoms.repeat(2)]
     return np.array([xs, ys], np.float64) + frame.edge
 
 
-def _mark_corners(ax: Axes, frame: Frame, cells: NDArray[np.intp], label: str) -> None:
+def _mark_tips(ax: Axes, frame: Frame, cells: NDArray[np.intp], label: str) -> None:
     drawn = frame.thinned_out(cells)
     if len(drawn) < len(cells):
         label += ", some left out"

@@ -33,7 +33,7 @@ class TableText:
         yield Text()
         if not self._editorial.has_tables:
             yield Text("The game is empty, so there are no tables to show.")
-        elif self._editorial.table == "layers":
+        elif self._editorial.kind == "layers":
             yield from self._layers()
         else:
             yield from self._parity()
@@ -60,7 +60,7 @@ class TableText:
             yield from self._grid(title, partial(self._entry_of_layer, layer))
         if count > len(layers):
             yield Text(f"... and {counted(count - len(layers), 'more layer')}.")
-        tsovak_wins = bool(layers[0].steps[0] > 0)
+        tsovak_wins = bool(layers[0].widths[0] > 0)
         entry = 1 if tsovak_wins else 0
         yield Text()
         yield self._answer(f"turn {origin} has {entry} at {self._corner}", tsovak_wins)
@@ -107,8 +107,8 @@ class TableText:
 
     def _entry_of_layer(self, layer: Layer, row: int, column: int) -> Entry:
         holds_value = self._editorial.matrix.item(row, column) == layer.value
-        sets_it = holds_value and move_wins(column, layer.next_steps[row])
-        number = "1" if column < layer.steps.item(row) else "0"
+        sets_it = holds_value and move_wins(column, layer.next_widths[row])
+        number = "1" if column < layer.widths.item(row) else "0"
         return _signed(number, "+" if sets_it else "", layer.turn, row, column)
 
     def _entry_of_table(self, first_turn: int, row: int, column: int) -> Entry:

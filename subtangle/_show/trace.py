@@ -15,14 +15,16 @@ from subtangle._solver.position import Cell, analyze, frontier_of, move_wins
 from subtangle._wording import cell_name, counted
 
 _MOST_SHOWN_WHOLE = 150
-# Of a long line of play, only so many decisions are shown, before and after a line for the others.
+# Of a long line of play, only the first and the last decisions are shown.
 _FIRST_SHOWN = 6
 _LAST_SHOWN = 12
 _BEFORE_THE_OPENING = (-1, -1)  # Every cell lies beyond this one.
 
 
 class Trace:
-    """Its words count rows, columns and turns from `origin`.
+    """Puts E2's decisions into words, and finds a move on which an editorial's tables mislead.
+
+    The words count rows, columns and turns from `origin`.
 
     Inside, a *place* is a cell's number in row-major order, which NumPy handles faster than a pair.
     """

@@ -60,7 +60,10 @@ def _layers_from_last(
 
 
 def before_first_repeat(sequence: Integers) -> Integers:
-    """The sequence, cut as in the editorials. The scan has its own cut, which this one checks."""
+    """The sequence, cut as in the editorials.
+
+    The scan has its own code for that, so that the other methods are an independent check of it.
+    """
     length = _GROWTH_OF_PREFIXES
     while True:  # Growing prefixes are sorted, so that an early repeat is found at once.
         turns = np.argsort(sequence[:length], kind="stable")

@@ -29,7 +29,7 @@ class _Analysis:
     sequence: Integers
     matrix: Integers
     values: list[int]  # the sequence, up to the last turn that can be reached
-    frontier: NDArray[np.int32]  # as `frontier_of` gives it
+    frontier: NDArray[np.int32]  # as `frontier_of` gives it. compiled.pyx has the recurrence.
 
 
 def analyze(sequence: ArrayLike, matrix: ArrayLike) -> Position:

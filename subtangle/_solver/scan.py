@@ -25,7 +25,7 @@ _PREFIX_FINAL_FOR_NAREK = 3
 _PREFIX_FINAL_FOR_TSOVAK = 4
 # A deep game is not settled by them, and would take 1.4 to 2.8 times as long. So they are tried on
 # the whole board only if they settle the game on its top rows.
-_ROWS_PER_TOP_ROW = 16
+_ROWS_PER_TOP_ROW = 16  # That trial takes the top sixteenth of the rows.
 _LEAST_BYTES_FOR_PREFIXES = 1 << 14  # On a smaller matrix, the extra calls cost too much.
 
 

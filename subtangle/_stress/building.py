@@ -15,7 +15,7 @@ from subtangle._stress.supervisor_client import Supervisor
 
 _COMPILER_ALLOWANCE = Allowance(seconds=300, memory=4096 * MB)
 _LONGEST_COMPLAINT = 200  # in characters
-_LEAST_UNBUILDABLE_SIZE = 2**31  # Ordinary 64-bit code can address only 2 GB of static data.
+MOST_STATIC_SIZE = 2**31  # Ordinary 64-bit code can address only 2 GB of static data.
 _TOO_LARGE_TO_LINK = (
     r"relocation truncated to fit|relocation \S+ out of range|(reference|ADRP) out of range"
     r"|failed to convert GOTPCREL|too much data|symbol too large|too large for field of 4"
@@ -43,7 +43,7 @@ class Build(NamedTuple):
 
 
 # It stands in for a source whose static arrays the linker refused, and it is never run.
-UNBUILDABLE = Build(Program([""], {}), static_size=_LEAST_UNBUILDABLE_SIZE, is_too_large=True)
+UNBUILDABLE = Build(Program([""], {}), static_size=MOST_STATIC_SIZE, is_too_large=True)
 
 
 class CompileError(ValueError):
@@ -78,7 +78,7 @@ class Builder:
     """Makes one build in a new folder under `scratch`, and notes each step in the build's recipe.
 
     Steps run in the user's folder at first, because relative paths in their settings lead from
-    there. Once a step has put a file into the build's folder, the later ones run in that.
+    there. After `copy_source` or `make_folder`, they run in the build's folder.
     """
 
     def __init__(

@@ -133,7 +133,10 @@ class Diagnosis:
 
     @property
     def refused_over_2_gb(self) -> bool:
-        """Whether AddressSanitizer refused so large a request, whether its size is junk or not."""
+        """Whether AddressSanitizer refused a request of that size, be the size junk or not.
+
+        A size that comes from an unset unsigned is always above 2 GB.
+        """
         factors = self._factors_of_refused_request()
         as_size_t = [factor % 2**64 for factor in factors]
         return math.prod(as_size_t) > 2**31

@@ -19,10 +19,10 @@ _GREATEST_FACTOR = 64  # by which `drawn_together` divides a distance
 
 
 class Reduction(Protocol):
-    """A game has `count` parts of some kind, such as rows. `without` takes a slice of them away."""
+    """A game has `count` parts of some kind, such as rows. `without` takes a piece of them away."""
 
     def count(self, game: Game) -> int: ...
-    def without(self, game: Game, part: slice) -> Game: ...
+    def without(self, game: Game, piece: slice) -> Game: ...
 
 
 class LowerValues:
@@ -32,10 +32,10 @@ class LowerValues:
         outliers, _ = _outliers_and_gaps(_used([game]), _filler(game))
         return len(outliers)
 
-    def without(self, game: Game, part: slice) -> Game:
+    def without(self, game: Game, piece: slice) -> Game:
         used = _used([game])
         outliers, gaps = _outliers_and_gaps(used, _filler(game))
-        lowered = outliers[part]
+        lowered = outliers[piece]
         new_values = np.arange(len(used))
         new_values[lowered] = gaps[: len(lowered)]
         return _renamed(game, new_values)
@@ -47,8 +47,8 @@ class DropEntries:
     def count(self, game: Game) -> int:
         return len(game.sequence)
 
-    def without(self, game: Game, part: slice) -> Game:
-        return Game(np.delete(game.sequence, part), game.matrix)
+    def without(self, game: Game, piece: slice) -> Game:
+        return Game(np.delete(game.sequence, piece), game.matrix)
 
 
 class DropLines:
@@ -60,8 +60,8 @@ class DropLines:
     def count(self, game: Game) -> int:
         return int(game.matrix.shape[self._axis])
 
-    def without(self, game: Game, part: slice) -> Game:
-        return Game(game.sequence, np.delete(game.matrix, part, self._axis))
+    def without(self, game: Game, piece: slice) -> Game:
+        return Game(game.sequence, np.delete(game.matrix, piece, self._axis))
 
 
 class PackLines(DropLines):
@@ -70,10 +70,10 @@ class PackLines(DropLines):
     That suits a bug that depends on how many cells hold a value, and not on where they are.
     """
 
-    def without(self, game: Game, part: slice) -> Game:
-        matrix = super().without(game, part).matrix
+    def without(self, game: Game, piece: slice) -> Game:
+        matrix = super().without(game, piece).matrix
         filler = _filler(game)
-        dropped = game.matrix[part] if self._axis == 0 else game.matrix[:, part]
+        dropped = game.matrix[piece] if self._axis == 0 else game.matrix[:, piece]
         values = dropped[dropped != filler]
         blanks = np.flatnonzero(matrix == filler)[: len(values)]
         matrix.flat[blanks] = values[: len(blanks)]
@@ -89,11 +89,11 @@ class DropMoves:
     def count(self, game: Game) -> int:
         return len(analyze(*game).best_line())
 
-    def without(self, game: Game, part: slice) -> Game:
-        moves = analyze(*game).best_line()[part]
+    def without(self, game: Game, piece: slice) -> Game:
+        moves = analyze(*game).best_line()[piece]
         matrix = np.delete(game.matrix, [row for row, _ in moves], axis=0)
         matrix = np.delete(matrix, [column for _, column in moves], axis=1)
-        return Game(np.delete(game.sequence, part), matrix)
+        return Game(np.delete(game.sequence, piece), matrix)
 
 
 class BlankCells:
@@ -102,11 +102,11 @@ class BlankCells:
     def count(self, game: Game) -> int:
         return int(np.count_nonzero(game.matrix != _filler(game)))
 
-    def without(self, game: Game, part: slice) -> Game:
+    def without(self, game: Game, piece: slice) -> Game:
         matrix = game.matrix.copy()
         filler = _filler(game)
         not_blank = np.flatnonzero(matrix != filler)
-        matrix.flat[not_blank[part]] = filler
+        matrix.flat[not_blank[piece]] = filler
         return Game(game.sequence, matrix)
 
 

@@ -106,13 +106,10 @@ def _about_the_stack(finding: Finding) -> Iterator[str]:
 
 
 def _has_a_huge_request(solution: Solution, finding: Finding) -> bool:
-    """Whether one of over 2 GB was refused in any of the runs that a report speaks of.
-
-    The junk in an unset unsigned is more than that, even as a number of bytes.
-    """
+    """Whether AddressSanitizer refused over 2 GB in any of the runs that a report speaks of."""
     trials = [finding.smallest.trial]
-    if finding.sanitized:
-        trials.append(finding.sanitized)
+    if finding.sanitized_rerun:
+        trials.append(finding.sanitized_rerun)
     earlier = solution.sanitized_finding
     if earlier and not finding.build.is_sanitized:
         trials.append(earlier.first.trial)

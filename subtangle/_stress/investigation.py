@@ -24,7 +24,7 @@ _MEMORY_MARGIN_PERCENT = 105
 _LAST_REPEATS = 8  # runs of the smallest input, which must all fail
 # A solution that calls srand(time(0)) gives the same answers for a whole second. So runs that are
 # to show whether it is flaky are spread over several seconds.
-_LATER_SECONDS = 2
+_RUNS_OF_A_CASE_ALONE = 2  # each in another second
 _LAG_OF_THE_CLOCK = 0.02  # What time(0) reads can be this many seconds behind.
 _RUNS_TO_COMPARE = 20
 _SECONDS_BETWEEN_COMPARISONS = 0.15
@@ -47,12 +47,12 @@ class Investigation:
         self._last_failed_at = time.time()
 
         self._run_failing_build: Callable[[InputFile, Allowance], Trial]
-        if solution.sanitized and finding.build.is_sanitized:
-            self._run_failing_build = solution.sanitized.run
+        if solution.sanitized_search and finding.build.is_sanitized:
+            self._run_failing_build = solution.sanitized_search.run
             self._second_opinion = None
         else:
             self._run_failing_build = solution.plain.run
-            self._second_opinion = solution.sanitized
+            self._second_opinion = solution.sanitized_search
 
     def run(self, show_progress: Callable[[str], None]) -> None:
         if self.finding.ending == Ending.ANY_INPUT:
@@ -123,7 +123,7 @@ class Investigation:
         if len(games) == 1 or not wrong_cases:
             return
         alone = self._written([games[wrong_cases[0]]], "alone")
-        for _ in range(_LATER_SECONDS):
+        for _ in range(_RUNS_OF_A_CASE_ALONE):
             if self._run_failing_build(alone, self._request.allowance).verdict != Verdict.PASSED:
                 return
             # It may have passed by luck, so the whole input must still fail.
@@ -164,10 +164,10 @@ class Investigation:
         is_patient = not self._verdict.is_over_a_limit  # An endless loop needs no more time.
         input_file = self._written(self.finding.smallest.games)
         trial = sanitized.run(input_file, self._request.allowance, is_patient)
-        self.finding = self.finding._replace(sanitized=trial)
+        self.finding = self.finding._replace(sanitized_rerun=trial)
 
     def _fails_again(self, times: int) -> bool:
-        """Whether the smallest input fails in each of so many more runs."""
+        """Whether the smallest input fails each time, when it is run `times` more times."""
         input_file = self._written(self.finding.smallest.games)
         return all(self._fails(input_file) for _ in range(times))
 

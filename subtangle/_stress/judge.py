@@ -100,11 +100,14 @@ class Judge:
         self._refuse_a_changed_solution()
         diagnosis = Diagnosis(outcome.stderr, self._symptoms, self._source, log.report)
         outcome = outcome._replace(allocated=log.allocated)
-        # The judge would count a request that ended the run, just as if it had been granted.
-        if outcome.status and (request := diagnosis.refused_request):
-            allocated = max(log.allocated or 0, request)
-            outcome = outcome._replace(peak=max(outcome.peak, request), allocated=allocated)
-        # The judge's checker, testlib, skips a byte-order mark. A flood must keep its length.
+        # Codeforces would count an allocation that ended the run, just as if it had been granted.
+        if outcome.status and (refused_bytes := diagnosis.refused_request):
+            outcome = outcome._replace(
+                peak=max(outcome.peak, refused_bytes),
+                allocated=max(log.allocated or 0, refused_bytes),
+            )
+        # The checker of Codeforces, testlib, skips a byte-order mark. Output that is too long is
+        # left alone, because without the mark it would be within the limit again.
         if len(outcome.output) <= MOST_OUTPUT:
             outcome = outcome._replace(output=outcome.output.removeprefix(codecs.BOM_UTF8))
         verdict = _verdict(input_file.expected, outcome, diagnosis, allowance)

@@ -40,7 +40,7 @@ def _raise_the_stack(program: Program) -> Program | None:
 
 
 def _behind_a_shell(program: Program, stack: int) -> Program:
-    # macOS keeps the loader's settings from its own shell, so the shell has to set them again.
+    # macOS removes the DYLD_ variables when it starts /bin/sh, so the shell has to set them again.
     exports = [
         shlex.join(["export", f"{name}={value}"])
         for name, value in program.whole_environment.items()
@@ -99,7 +99,7 @@ class Child:
         self.cpu_seconds = max(self.cpu_seconds, seconds)
 
     @staticmethod
-    def is_ready(processes: list[psutil.Process]) -> bool:
+    def is_waiting_for_a_core(processes: list[psutil.Process]) -> bool:
         """Whether some thread would run if a core were free. Only Linux tells that."""
         if sys.platform != "linux":
             return False

@@ -70,8 +70,10 @@ class Outcome(NamedTuple):
     cpu_seconds: float = 0  # of all its threads and processes
     wall_seconds: float = 0  # by the clock
     idle: bool = False  # whether it was stopped for waiting too long for something other than a CPU
-    peak: int = 0  # the bytes of its largest process, or 0 if too few to measure
-    read_input: bool | None = True  # None if no reading was seen, but some kinds would not show
+    # The bytes of its largest process, or 0 if too few to measure. Judging puts what Codeforces
+    # would count in its place, where that is known.
+    peak: int = 0
+    read_input: bool | None = True  # None if unknown: on some systems, mmap leaves no trace
     allocated: int | None = None  # the peak of its heap, which only a sanitized build counts
 
     @property

@@ -58,13 +58,13 @@ class Finding(NamedTuple):
     ending: Ending = Ending.UNSTARTED
     has_repeated: bool = False  # whether the search has already seen it fail twice
     is_right_alone: bool = False  # whether the first wrong case passes as an input of its own
-    sanitized: Trial | None = None  # the sanitized build on the plain build's smallest failure
+    sanitized_rerun: Trial | None = None  # the sanitized build on the plain build's smallest input
     comparison: Comparison | None = None  # If there was one, `smallest` is its winner.
 
     @property
     def best_diagnosis(self) -> Diagnosis:
         """That of the sanitized build if it was run on the smallest input, as it says more."""
-        trial = self.sanitized or self.smallest.trial
+        trial = self.sanitized_rerun or self.smallest.trial
         return trial.diagnosis
 
 

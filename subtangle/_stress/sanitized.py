@@ -20,7 +20,7 @@ _EXTRA_MEMORY = 4096 * MB
 _SLOWDOWN = 30
 _SLOWDOWN_IF_TINY = 3
 _TINY_BYTES = 1000
-_LEAST_TIME_LIMIT = 2  # in seconds. A lower --timeout is not applied to this build.
+_LEAST_TIME_LIMIT = 2  # in seconds. A lower --timeout is raised to this before it is multiplied.
 _UNCHECKED = "so undefined behaviour was not looked for"
 
 
@@ -67,7 +67,7 @@ class SanitizedSearch:
         while self._pending:
             self._wait_for_the_oldest_task()
 
-    def too_much_memory_behind(
+    def memory_finding_that_explains(
         self, plain: Trial, this_round: Round, input_file: InputFile
     ) -> Finding | None:
         """After the plain build has failed: a finding of too much memory that explains it, if any.

@@ -35,7 +35,7 @@ class Search:
         return self.result.finding or self._solution.sanitized_finding
 
     def run(self, show_progress: Callable[[int, str], None]) -> None:
-        sanitized = self._solution.sanitized
+        sanitized = self._solution.sanitized_search
         for this_round, input_file in self._inputs_made_ahead():
             show_progress(self.result.rounds_passed, this_round.name)
             finding = self._run_round(this_round, input_file)
@@ -120,7 +120,9 @@ class Search:
     def _record_a_failure(self, finding: Finding, input_file: InputFile) -> None:
         # It is stored at once, since Ctrl-C may come while we wait for the sanitized build.
         self.result = self.result._replace(finding=finding)
-        if sanitized := self._solution.sanitized:
-            cause = sanitized.too_much_memory_behind(finding.first.trial, finding.round, input_file)
+        if sanitized := self._solution.sanitized_search:
+            cause = sanitized.memory_finding_that_explains(
+                finding.first.trial, finding.round, input_file
+            )
             if cause:
                 self.result = self.result._replace(finding=cause)

@@ -9,8 +9,8 @@ from subtangle._limits import Limits
 from subtangle._stress import edits
 
 _CASES_TRIED_ALONE = 3  # the smallest of those that got a wrong answer
-# The number of pieces doubles each time. By this many pieces for each part, single parts have
-# surely been tried.
+# A game's parts, such as its rows, are divided into pieces, whose number doubles each time. When it
+# is four times the number of parts, pieces of a single part have surely been tried.
 _MOST_PIECES_PER_PART = 4
 _PIECES_AFTER_SUCCESS = (1, 2, 4)  # the whole, halves and quarters
 
@@ -72,8 +72,8 @@ class Shrinker:
         """
         pieces = 2
         while pieces <= 2 * len(self.best):
-            for part in _slices(len(self.best), pieces):
-                self._try(self.best[: part.start] + self.best[part.stop :])
+            for piece in _slices(len(self.best), pieces):
+                self._try(self.best[: piece.start] + self.best[piece.stop :])
             pieces *= 2
 
     def _rename_values(self) -> None:
@@ -110,14 +110,15 @@ class Shrinker:
         count = reduction.count(self.best[case])
         if pieces > _MOST_PIECES_PER_PART * count:
             return False
-        for part in _slices(count, pieces):
-            smaller = reduction.without(self.best[case], part)
+        for piece in _slices(count, pieces):
+            smaller = reduction.without(self.best[case], piece)
             if smaller.sequence.size == 0 or smaller.matrix.size == 0:
                 continue
             games = self.best.copy()
             games[case] = smaller
             if not self._values_matter:
-                # A smaller board allows fewer values, and ranking them makes room for all.
+                # Values may not exceed n * m, so a smaller board may need smaller ones. It is tried
+                # with its values ranked first, and as it is only if that passes.
                 still_fails = self._try(edits.ranked(games))
                 if still_fails:
                     continue
@@ -157,7 +158,7 @@ def _fingerprint(games: list[Game]) -> bytes:
 
 
 def _slices(count: int, pieces: int) -> Iterator[slice]:
-    """Slices that divide `count` parts into about so many pieces, the last piece first.
+    """Slices that divide `count` parts into about `pieces` pieces, the last piece first.
 
     Their length is a power of two, because dropping an even number of moves keeps a chain's winner.
     """

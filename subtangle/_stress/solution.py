@@ -7,7 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from subtangle._stress.building import UNBUILDABLE, Build, Builder, CompileError
+from subtangle._stress.building import MOST_STATIC_SIZE, UNBUILDABLE, Build, Builder, CompileError
 from subtangle._stress.diagnosis import any_of
 from subtangle._stress.harness import Harness
 from subtangle._stress.judge import Judge
@@ -23,12 +23,12 @@ ONE_SOLUTION = "stress takes one solution: one source file, or after -- one comm
 
 class Solution(NamedTuple):
     plain: Judge
-    sanitized: SanitizedSearch | None  # Only a C or C++ source has one.
+    sanitized_search: SanitizedSearch | None  # Only a C or C++ source has one.
     source: Path | None = None  # None for a command
 
     @property
     def sanitized_finding(self) -> Finding | None:
-        return self.sanitized.finding if self.sanitized else None
+        return self.sanitized_search.finding if self.sanitized_search else None
 
 
 def prepare(request: Request, harness: Harness) -> Solution:
@@ -66,7 +66,9 @@ def _from_source(source: Path, request: Request, harness: Harness) -> Solution:
     try:
         plain = judge_of(language.build, harness.supervisor)
     except CompileError as error:
-        is_over_the_limit = error.is_about_static_size and UNBUILDABLE.static_size > memory_limit
+        # The linker refuses over 2 GB of static arrays. That is too much memory, and no compile
+        # error, unless --memory allows so much.
+        is_over_the_limit = error.is_about_static_size and memory_limit < MOST_STATIC_SIZE
         if not is_over_the_limit:
             raise
         plain = Judge(harness.supervisor, UNBUILDABLE, language.symptoms)
@@ -89,7 +91,7 @@ def _from_command(request: Request, harness: Harness) -> Solution:
         environment |= language.command_environment(request.command, request.allowance.memory)
     symptoms = any_of([language.symptoms for language in LANGUAGES])
     plain = Judge(harness.supervisor, Build(Program(request.command, environment)), symptoms)
-    return Solution(plain, sanitized=None)
+    return Solution(plain, sanitized_search=None)
 
 
 def _why_no_command(name: str, arguments: list[str]) -> str | None:

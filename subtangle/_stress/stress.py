@@ -42,7 +42,7 @@ def stress(request: Request, show_progress: Callable[[int, str], None]) -> Resul
     finding = investigation.finding if investigation else search.finding
     if finding:
         return result._replace(finding=finding, remarks=tuple(hints(solution, finding)))
-    if solution.sanitized:
-        remark = solution.sanitized.summary(result.rounds_passed)
-        return result._replace(allocations=solution.sanitized.allocations, remarks=(remark,))
+    if solution.sanitized_search:
+        remark = solution.sanitized_search.summary(result.rounds_passed)
+        return result._replace(allocations=solution.sanitized_search.allocations, remarks=(remark,))
     return result

@@ -178,7 +178,7 @@ class _Watch:
         has_paused_long = now - self._last_worked_at > _LONGEST_WAIT_FOR_A_CORE
         if self._child.cpu_seconds > used_before:
             self._last_worked_at = now
-        elif has_paused_long and not self._child.is_ready(self._processes):
+        elif has_paused_long and not self._child.is_waiting_for_a_core(self._processes):
             self._seconds_asleep += now - self._sampled_at
         self._sampled_at = now
 

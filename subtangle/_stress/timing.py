@@ -2,12 +2,12 @@
 
 from subtangle._stress.judge import Trial, Verdict
 
-_NEAR_THE_LIMIT = 0.8  # as a share of the time limit
+_NEAR_THE_LIMIT = 0.8  # as a share of it. The report warns only from 0.9 on.
 _GREATEST_SLOWDOWN = 10  # that other work on the machine can explain
 
 
 def needs_a_second_run(run: Trial, time_limit: float, slowest_so_far: float) -> bool:
-    """Whether a run is too slow, or would be reported as near the limit, and is otherwise right."""
+    """Whether a run is right but too slow, or is near the limit and the slowest so far."""
     if not _is_right_but_for_time(run):
         return False
     if run.verdict == Verdict.TIME_OUT:

@@ -113,7 +113,7 @@ class Child:
         self.cpu_seconds = max(ticks, ticks_of_job) / _TICKS_A_SECOND
 
     @staticmethod
-    def is_ready(processes: list[psutil.Process]) -> bool:
+    def is_waiting_for_a_core(processes: list[psutil.Process]) -> bool:
         """Windows does not tell whether a thread would run if a core were free."""
         return False
 

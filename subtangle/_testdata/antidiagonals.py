@@ -1,8 +1,8 @@
 """Painters against a solution that keeps only the staircase of each value.
 
-A staircase is the cells of a value that have no other copy below or right of them. The longest are
-antidiagonals, on which row + column is the same. Here role k is the k-th move of the game, and
-painting.py says what a painter and a role are.
+A cell is a step of its value's staircase if the rectangle from it to the bottom right holds no
+other copy of that value. The longest staircases are antidiagonals, on which row + column is the
+same. Here role k is the k-th move of the game. painting.py says what a painter and a role are.
 """
 
 import numpy as np
@@ -12,10 +12,10 @@ from subtangle._testdata.painting import EMPTY, Board
 
 
 def side_by_side(dice: Dice, board: Board, roles: int) -> range:
-    """For a test of each step against each winning step of the next turn.
+    """Against a solution that compares each step with each winning step of the next turn.
 
     The turns lie on the longest antidiagonals, one after another. A reply would have to be two
-    further on, so every step wins, and no test finds a reply and stops early.
+    further on, so every step wins, and no loop finds a reply and stops early.
     """
     rows, columns = (np.arange(size, dtype=np.int32) for size in board.shape)
     antidiagonals = sum(board.shape) - 1
@@ -27,12 +27,12 @@ def side_by_side(dice: Dice, board: Board, roles: int) -> range:
 
 
 def own_replies_wide(dice: Dice, board: Board, roles: int) -> range:
-    """For a solution that forgets some winning steps: as many lines of play as fit side by side."""
+    """Against a solution that forgets some winning steps: as many lines of play as fit."""
     return _own_replies(board, roles, first=min(board.shape) - 2, choices=1)
 
 
 def own_replies_deep(dice: Dice, board: Board, roles: int) -> range:
-    """For a search with a memo: the lines together have as many moves as they can.
+    """Against a search with a memo: the lines together have as many moves as they can.
 
     With s openings on a side of n, the lines are n - 3s/4 moves long on average. So they have the
     most moves at s = 2n/3, unless the sequence ends before they reach the edge.
@@ -42,9 +42,10 @@ def own_replies_deep(dice: Dice, board: Board, roles: int) -> range:
 
 
 def forks(dice: Dice, board: Board, roles: int) -> range:
-    """For a search with no memo, in any order: the loser has a choice on each of his turns.
+    """Against a search with no memo, in any order: the loser has a choice on each of his turns.
 
-    His turns share three quarters of the antidiagonals, since the last ones are short.
+    He has roles / 2 turns. On a side of n they are spread over the first 1.5 n antidiagonals, since
+    the others are short, and so each gets 3 n / roles of those.
     """
     choices = max(2, 3 * min(board.shape) // roles)
     return _own_replies(board, roles, first=choices - 1, choices=choices)
@@ -54,7 +55,7 @@ def _own_replies(board: Board, roles: int, first: int, choices: int) -> range:
     """The first mover loses, as each of his moves has a reply of its own, one step down and right.
 
     . . 1 . . .     His openings lie on antidiagonal `first`, here 2. After each reply he has
-    . 1 . 2 . .     so many `choices`, here one. A search has to try every one of his moves,
+    . 1 . 2 . .     `choices` moves, here one. A search has to try every one of his moves,
     1 . 2 . 3 .     and every reply is needed.
     . 2 . 3 . 4
     . . 3 . 4 .
@@ -74,7 +75,7 @@ def _own_replies(board: Board, roles: int, first: int, choices: int) -> range:
 
 
 def winners_last(dice: Dice, board: Board, roles: int) -> list[int]:
-    """For a search with no memo when values are scarce: both players try every move on each turn.
+    """Against a search with no memo when values are scarce: both players have to try every move.
 
     . 1 1 . . . .     A turn has a triangle of moves and one on the last row. Only that one
     . 1 . . . . .     wins, and a search from the top comes to it last. Every empty cell is a

@@ -34,7 +34,8 @@ class Staircase(NamedTuple):
     turn: int
     steps: int
     winners: Sequence[int]  # the winning steps, from the top. Turn 0 can have only one.
-    # A solution that drops replies too takes losing steps for winners, and may be right by luck.
+    # Whether each losing step has a reply of its own, or each run of them shares one. If there are
+    # many, a solution may drop some, take a losing step for a winner, and be right by luck.
     has_many_replies: bool = False
 
 
@@ -147,8 +148,9 @@ def _stretches(staircase: Staircase) -> Iterator[tuple[int, int]]:
     for before, winner, after in zip(fences, fences[1:], fences[2:], strict=False):
         low = before + 1
         high = after - 1
-        # A stretch slides down a step at a time, so the winner has another rank in each. They are
-        # few, to stay long, and because a solution that drops moves may drop the opponent's too.
+        # A stretch slides down a step at a time, so the winner has another rank in each. It
+        # slides only a few times. That keeps it long, and gives the opponent few moves, which a
+        # solution might drop too.
         slides = min(isqrt(steps), winner - low, high - winner)
         for slide in range(slides + 1):
             yield low + slide, high - slides + slide

@@ -17,7 +17,7 @@ MOVE = 1
 REPLY = 2
 ANSWER = 3
 
-_REPLY_TENTHS = 9  # In `reply_never`, replies take so many tenths of the top and the left edge.
+_REPLY_TENTHS = 9  # In `reply_never`, the replies take 9/10 of the top edge and of the left one.
 
 
 def _hidden_reply(dice: Dice, board: Board, roles: int, *, down: float, across: float) -> list[int]:
@@ -50,7 +50,7 @@ reply_inside = partial(_hidden_reply, down=3 / 4, across=1 / 2)
 
 
 def reply_never(dice: Dice, board: Board, roles: int) -> list[int]:
-    """For a test of all pairs: every reply would win, but they lie above or left of the moves.
+    """Against comparing all pairs: every reply would win, but lies above or left of the moves.
 
     The border is slanted, so that the replies have a long staircase. A method that goes on past the
     first repeat meets that staircase again on every later turn.
@@ -65,7 +65,7 @@ def reply_never(dice: Dice, board: Board, roles: int) -> list[int]:
 
 
 def one_value(dice: Dice, board: Board, roles: int) -> list[int]:
-    """For a method that goes on past the first repeat: nearly every cell counts on every turn.
+    """Against a method that goes on past the first repeat: nearly every cell counts on every turn.
 
     A loop that stops at a winner in the last row or column finds none. One that stops at a winning
     reply finds only the lone cell beyond all the others.
@@ -76,13 +76,13 @@ def one_value(dice: Dice, board: Board, roles: int) -> list[int]:
 
 
 def full_board(dice: Dice, board: Board, roles: int) -> list[int]:
-    """For a list of a value's cells that is one place too short: every cell is an opening."""
+    """Against a list of a value's cells that is one place too short: every cell is an opening."""
     board[:] = MOVE
     return [MOVE]
 
 
 def few_values(dice: Dice, board: Board, roles: int) -> Iterable[int]:
-    """For a method that sees only repeats of the first value, or of the one just before."""
+    """Against a method that sees only repeats of the first value, or of the one just before."""
     inner = board[:-1, :-1]
     inner[:] = np.where(dice.chance(times=1, out_of=2, shape=inner.shape), REPLY, ANSWER)
     board[0, :-1] = MOVE
@@ -91,7 +91,7 @@ def few_values(dice: Dice, board: Board, roles: int) -> Iterable[int]:
 
 
 def two_corners(dice: Dice, board: Board, roles: int) -> Iterable[int]:
-    """For a test of all pairs without the cut: two values in turn, and no cell has a reply."""
+    """Against comparing all pairs without the cut: two values in turn, and no cell has a reply."""
     row, column = (size // 2 for size in board.shape)
     board[row:, :column] = MOVE
     board[:row, column:] = REPLY
@@ -99,14 +99,17 @@ def two_corners(dice: Dice, board: Board, roles: int) -> Iterable[int]:
 
 
 def every_other_turn(dice: Dice, board: Board, roles: int) -> Iterable[int]:
-    """For a search of the rows below each cell without the cut: in no order does it stop early."""
+    """Against a search of the rows below each cell, without the cut.
+
+    Whether it goes through those rows downward or upward, it cannot stop early.
+    """
     board[:] = MOVE
     board[0, 0] = REPLY  # A solution might end the sequence at a value that is not on the board.
     return cycle([MOVE, REPLY])
 
 
 def diagonal(dice: Dice, board: Board, roles: int) -> Iterable[int]:
-    """For a memo over turn, row and column: two values in turn, so that most states are reached."""
+    """Against a memo over turn, row and column: two values in turn reach most of its states."""
     pairs = min(board.shape) // 2
     moves = 2 * pairs
     rows, columns = (np.arange(moves) * (size - 1) // (moves - 1) for size in board.shape)

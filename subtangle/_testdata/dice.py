@@ -59,7 +59,8 @@ class Dice:
     def chance(self, times: int, out_of: int, shape: tuple[int, ...]) -> NDArray[np.bool_]:
         """An array of which about `times` in `out_of` are true. `out_of` must divide 256."""
         throws = np.frombuffer(self._bytes(math.prod(shape)), np.uint8).reshape(shape)
-        greatest_true = 256 * times // out_of - 1  # Unlike one more, this always fits a byte.
+        # It compares by <=, because the bound for < could be 256, which does not fit a uint8.
+        greatest_true = 256 * times // out_of - 1
         return throws <= greatest_true
 
     def _uint32s(self, count: int) -> NDArray[np.uint32]:

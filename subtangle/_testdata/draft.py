@@ -14,7 +14,7 @@ from subtangle._testdata.budget import Budget
 from subtangle._testdata.dice import Dice
 
 BLANK = -1
-LATE_TURNS = 4  # Whatever is changed in so many last turns, the game stays deep.
+LATE_TURNS = 4  # A change within the last four turns leaves the game deep.
 
 
 class Draft:
@@ -79,7 +79,7 @@ class Draft:
         return places
 
     def _scatter_decoys(self, rows: list[int], columns: list[int], eighths: int) -> None:
-        """Fill so many eighths of the board with cells that can never be played.
+        """Fill `eighths` / 8 of the board with cells that can never be played.
 
         A decoy belongs to a turn that comes only after play has passed its row or its column.
         """

@@ -40,7 +40,7 @@ class SlowGame(NamedTuple):
 _T = Player.TSOVAK
 _N = Player.NAREK
 
-# The games come in pairs that are slow for the same solutions and have different winners. So a
+# Most games come in pairs that are slow for the same solutions and have different winners. So a
 # solution that gives up and guesses is wrong on one of the two.
 SLOW_TO_SEARCH = [
     SlowGame("own-replies", antidiagonals.own_replies_deep, _T),

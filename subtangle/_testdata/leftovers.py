@@ -26,7 +26,7 @@ def falling(dice: Dice, most: int, least: int) -> Iterator[int]:
         most = most * dice.between(35, 50) // 100
 
 
-def sides(dice: Dice, side: int, by_columns: bool) -> Iterator[list[Game]]:
+def pairs_by_row(dice: Dice, side: int, by_columns: bool) -> Iterator[list[Game]]:
     """Pairs of thin boards, for arrays by row or column. The games have up to three moves."""
     moves_of_first = (1, 2, 3)
     moves_and_length_of_second = [(0, 1), (1, 1), (1, 2), (2, 2), (2, 3)]
@@ -44,7 +44,7 @@ def sides(dice: Dice, side: int, by_columns: bool) -> Iterator[list[Game]]:
             yield pair
 
 
-def turns(dice: Dice, moves: int, keeps_length: bool) -> list[Game]:
+def pair_by_turn(dice: Dice, moves: int, keeps_length: bool) -> list[Game]:
     """A chain, and then the same without its last move, for arrays by turn.
 
     The second sequence may keep its last value, so that the stale turn is inside it.
@@ -57,7 +57,7 @@ def turns(dice: Dice, moves: int, keeps_length: bool) -> list[Game]:
     return [first, second]
 
 
-def values(dice: Dice, limits: Limits, side: int, cells: int) -> list[Game]:
+def pair_by_value(dice: Dice, limits: Limits, side: int, cells: int) -> list[Game]:
     """Two boards of up to `cells`, whose greatest values change roles, for arrays by value."""
     rows = min(isqrt(cells), side)
     columns = min(cells // rows, side)
@@ -72,8 +72,11 @@ def values(dice: Dice, limits: Limits, side: int, cells: int) -> list[Game]:
     return [first, second]
 
 
-def last_entry(length: int) -> list[Game]:
-    """A long sequence, and a game that needs its last value, for a reset that walks a sequence."""
+def pair_by_last_value(length: int) -> list[Game]:
+    """A long sequence, and then a game that needs that sequence's last value.
+
+    It is against a solution that clears `turn_of[a[k]]` for each k, but stops too early.
+    """
     first = _chain(list(range(1, length + 1)), moves=1, shape=(1, length))
     second = _chain([length], moves=1, shape=(1, length))
     return [first, second]

@@ -90,7 +90,7 @@ class _Plan:
             yield self._seeded(f"mix-{side}", partial(self._mix, side))
 
     def medium(self) -> Iterator[Batch]:
-        """Boards just past 2^8 or 2^16 cells or 2^8 turns, so that such a failure starts small."""
+        """Games just large enough to overflow 8 or 16 bits, so that this shows on a small input."""
         yield self._drawn("many", side=4, cases=self._limits.cases, full=False)
         yield self._drawn("extreme", side=20)
         yield self._drawn("thin", side=self._side, cases=60)
@@ -109,26 +109,26 @@ class _Plan:
         lengths = [side] + [length for length in _LENGTHS_THAT_OVERFLOW if length < side]
         singles = ([leftovers.long_sequence(dice, length)] for length in lengths)
         yield from _packed("long-sequences", singles, limits, side)
-        by_rows = leftovers.sides(dice, side, by_columns=False)
+        by_rows = leftovers.pairs_by_row(dice, side, by_columns=False)
         yield from _packed("stale-rows", by_rows, limits, side)
-        by_columns = leftovers.sides(dice, side, by_columns=True)
+        by_columns = leftovers.pairs_by_row(dice, side, by_columns=True)
         yield from _packed("stale-columns", by_columns, limits, side)
         length = min(side, limits.value, limits.total_length - 1)
-        yield Batch("stale-entry", partial(leftovers.last_entry, length))
+        yield Batch("stale-entry", partial(leftovers.pair_by_last_value, length))
 
         # A pair shares the limits, so each of its games gets half. The pairs are made from the
         # largest down, and their inputs are reversed because the plan has the smallest first.
         most_moves = min(side, limits.value - 1, limits.total_length // 2)
         by_turns = (
-            leftovers.turns(dice, moves, keeps_length)
+            leftovers.pair_by_turn(dice, moves, keeps_length)
             for moves in leftovers.falling(dice, most_moves, least=2)
             for keeps_length in (False, True)
         )
         yield from reversed(list(_packed("stale-turns", by_turns, limits, side)))
         most_cells = min(side * side, limits.total_cells // 2)
         sizes = list(leftovers.falling(dice, most_cells, least=leftovers.LEAST_SIDE**2))
-        # With every second number of cells, the sides fall as fast as they do above.
-        by_values = (leftovers.values(dice, limits, side, cells) for cells in sizes[::2])
+        # Cells are the square of a side. So with every other size, the sides fall as the moves did.
+        by_values = (leftovers.pair_by_value(dice, limits, side, cells) for cells in sizes[::2])
         yield from reversed(list(_packed("stale-values", by_values, limits, side)))
 
     def choices(self) -> Iterator[Batch]:

@@ -23,12 +23,13 @@ Maker = Callable[[Dice], list[Game]]
 
 LEAST_SIDE = 12  # The mixes have enough smaller games.
 
-# A solution may spend half of the steps on both ends and the middle, or mostly on one end. It then
-# keeps the steps from 42% to 58% of the way down, or those up to 38%. These lie between the two.
+# A solution that starts to drop steps on an earlier turn may keep half of them. If it keeps a sixth
+# at each end and a sixth in the middle, that is from 42% to 58% of the way down. If it keeps three
+# from one end for each from the other, that reaches 38% of the way. These two places escape both.
 _ABOVE_MIDDLE = 2 / 5
 _BELOW_MIDDLE = 3 / 5
-_LEEWAY = 1 / 100  # The seed moves such a step down by so much, so that another seed tries others.
-# To keep so many at each end by luck, with a third of the steps, is a chance of one in 3^12.
+_LEEWAY = 1 / 100  # The seed moves such a step down by up to this share, to try other steps too.
+# A solution that keeps a random third of the steps has all of these twelve once in 3^12 games.
 _AT_EACH_END = 6
 # On a short staircase each end gets no more than this share, or the rest would be too short.
 _SHARE_OF_AN_END = 1 / 16
@@ -40,18 +41,20 @@ class _Aim(NamedTuple):
     mover: Player
     # The share of the largest side that is left on its turn. The less it is, the later that turn.
     room: float
-    # The steps at both ends win. This is how far down one more winning step lies, if there is one.
+    # After turn 0, the steps at both ends win. This is how far down one more winning step lies,
+    # from 0 at the top to 1 at the bottom, or None if there is no such step.
     inner_winner: float | None
 
 
 # A solution may be exact for its first turns. A fifteenth of the side is 100 of them, and costs the
 # staircase little.
 _AFTER_THE_FIRST_TURNS = 14 / 15
-# These share one input. The opening can have only one winning step, so it gets two games. With no
-# winner between them, each end is the only one among nearly all of the steps.
+# These share one input.
 _EARLY = (
+    # The opening can have only one winning step, so it gets two games.
     _Aim(Player.TSOVAK, room=1, inner_winner=0),
     _Aim(Player.TSOVAK, room=1, inner_winner=_BELOW_MIDDLE),
+    # With no winner between the ends, a player has nearly all steps open, and only one end wins.
     _Aim(Player.NAREK, room=_AFTER_THE_FIRST_TURNS, inner_winner=None),
     _Aim(Player.TSOVAK, room=_AFTER_THE_FIRST_TURNS, inner_winner=None),
 )
@@ -92,8 +95,9 @@ def _two_staircases(limits: Limits, side: int, dice: Dice) -> list[Game]:
     """A game for the latest turns, with a short staircase a little before its long one.
 
     A solution that keeps very few moves drops the opponent's too, and the two mistakes can cancel
-    out in all the other games. It then keeps no more moves than there are winners at both ends. So
-    the short staircase has that many losing steps on each side, and only forced moves before it.
+    out in all the other games. That takes a solution that keeps at most 12 moves, the number of
+    winners at both ends. So here 12 losing steps on each side hide the one winning move, and all
+    the moves before it are forced.
     """
     reach = min(2 * _AT_EACH_END, int(side * _LATEST.room / 2))
     staircase = _staircase_for(_LATEST, limits, dice, side=side - reach, largest=side)

@@ -24,7 +24,7 @@ class Stored(NamedTuple):
 
 def stored_bytes(source: Source, most: int) -> Stored:
     """The rest of the source, or if that is longer than `most` bytes, a little more than those."""
-    # `source` must keep its value. If this is the last reference to a text file, letting go of it
+    # Never assign to `source`. If this is the last reference to a text file, letting go of it
     # would close the binary file beneath.
     readable = _beneath_any_text(source)
     pieces, size = [], 0
@@ -49,7 +49,7 @@ def _beneath_any_text(source: Source) -> Source:
 
 
 def _has_read_ahead(file: io.TextIOWrapper[io.BufferedReader]) -> bool:
-    """A text file does not say so, but it then refuses new settings, even the ones that it has."""
+    """Whether it holds text that it has read ahead. `reconfigure` fails exactly in that case."""
     try:
         file.reconfigure(errors=file.errors)
     except io.UnsupportedOperation:

@@ -88,7 +88,7 @@ class _Validator:
         raise self._error(expected, _stray(line) or quote(line))
 
     def _skip_if_valid(self, lines: int, width: int, top: int) -> bool:
-        """Pass over so many lines if each has `width` numbers from 1 to `top`, and say if it did.
+        """Pass over `lines` lines if each has `width` numbers from 1 to `top`, and say if it did.
 
         It is much quicker than `_read_line`, but cannot name a fault.
         """

@@ -240,7 +240,7 @@ def test_the_shorter_time_counts_and_memory_outranks_it(tmp_path, outcome, verdi
 )
 def test_a_program_may_be_idle_for_twice_its_time(clock, seconds, waits_for_a_core, is_stopped):
     child = SimpleNamespace(process=SimpleNamespace(pid=os.getpid()), cpu_seconds=0, peak=0)
-    child.measure, child.is_ready = lambda _: None, lambda _: waits_for_a_core
+    child.measure, child.is_waiting_for_a_core = lambda _: None, lambda _: waits_for_a_core
     watch = supervisor_server._Watch(child, LIMIT)
     clock.append(seconds)
     watch.sample()

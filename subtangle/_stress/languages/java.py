@@ -138,7 +138,8 @@ def _classes_with_a_main(builder: Builder) -> list[str]:
     ]
     if len(names) <= 1:
         return names
-    # Some may only call a main, or stand inside one. javap tells, but takes time to start.
+    # The name also occurs in a class that calls a main, or is declared inside one. javap tells
+    # which have their own, but takes time to start.
     listing = builder.output_of([_beside_javac("javap", builder), "-cp", _CLASSES, *names])
     bodies = re.findall(r"(?s)\{.*?\}", listing)
     return [

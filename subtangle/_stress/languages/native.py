@@ -28,13 +28,14 @@ SANITIZER_FLAGS = (
     _FILL_LOCALS,
     "-fno-common",  # Under Apple's default, AddressSanitizer does not guard C's global arrays.
     "-D_GLIBCXX_ASSERTIONS",
-    # libc++'s debug mode would check a whole set on each erase. The next two keep its messages.
+    # This is EXTENSIVE and not DEBUG, which would check a whole std::set on each erase.
     "-D_LIBCPP_HARDENING_MODE=_LIBCPP_HARDENING_MODE_EXTENSIVE",
+    # With these two, a failed check of libc++ prints its message before it ends the program.
     "-D_LIBCPP_ASSERTION_SEMANTIC=_LIBCPP_ASSERTION_SEMANTIC_ENFORCE",
     "-D_LIBCPP_ENABLE_EXPERIMENTAL",
 )
-# A program may replace operator new, but only the plain form of operator delete. Its blocks must
-# then never reach the sanitizer's own operator delete, so Clang is told to leave that out.
+# Some solutions define their own operator new, and only the plain form of operator delete. The
+# sanitizer's other forms would then get blocks that are not theirs, so Clang leaves those out.
 _NO_SANITIZED_DELETE = "-fno-sanitize-link-c++-runtime"
 # If a compiler refuses one of these, the source is built without it.
 _OPTIONAL_FLAGS = {_FILL_LOCALS, _NO_SANITIZED_DELETE, "-static", "-lstdc++exp"}
@@ -138,7 +139,8 @@ def build_go(builder: Builder) -> Build:
     builder.copy_source("main.go")  # Go gives a meaning to names such as a_test.go and _a.go.
     arguments = ["build", "-buildmode=exe", "-o", _EXECUTABLE, "main.go"]
     # The user's GOROOT may be that of another Go, and GOENV holds what `go env -w` has set.
-    environment = {"GOROOT": builder.tool.description, "GOENV": "off"}
+    root = builder.tool.description  # `pinned_go` has left nothing else in it.
+    environment = {"GOROOT": root, "GOENV": "off"}
     try:
         builder.compile(arguments, **environment)
     except CompileError as error:

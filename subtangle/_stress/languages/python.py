@@ -7,8 +7,8 @@ from subtangle._stress.building import Build, Builder, CompileError, Tool
 
 # The two programs below also run under Python 2, which they know by `bytes is str`.
 
-# This prints a line such as "cpython at /usr/bin/python3". It has no % and no line end, which a
-# .bat file that stands in for Python would not pass on.
+# This prints a line such as "cpython at /usr/bin/python3". The program's own text has no % and no
+# line end, because a .bat file that stands in for Python would not pass those on.
 _DESCRIBE = (
     "-Bc",  # Without -B, here and below, Python may write __pycache__ among the user's files.
     "import os, sys; "
@@ -44,7 +44,8 @@ _TRY_PYPY = (
 def pinned(tool: Tool, builder: Builder) -> Tool | None:
     """A command that starts the same Python in the build's folder as `tool` did in the user's.
 
-    A wrapper may add settings, so it is kept if it does that. None means that `tool` is no Python.
+    If `tool` itself starts the same one in both folders, it is kept, since it may be a wrapper that
+    adds settings. None means that `tool` is no Python.
     """
     description = _DESCRIPTION.search(tool.description)
     if not description:

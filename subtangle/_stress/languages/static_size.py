@@ -1,7 +1,7 @@
 """How much memory an executable's code and static data take, from its headers.
 
 The judge counts committed memory, and on Windows all of this is committed at the start.
-In the formats for `unpack_from`, a number before x skips so many bytes that are not needed.
+In the formats for `unpack_from`, 14x skips 14 bytes that are not needed.
 """
 
 from struct import unpack_from
