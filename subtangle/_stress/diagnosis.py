@@ -54,7 +54,6 @@ class Symptoms(NamedTuple):
     cause_first: str = ""  # the start of a report that names the cause before the callers
     dead_thread: str = ""  # an exception that ends its thread, but need not end the program
     out_of_memory: str = ""  # an error that says that a request for memory was refused
-    full_java_heap: str = ""  # an error that says that the JVM has reached its -Xmx
     missing_file: str = ""  # an error that says that a file could not be found
     noise: str = ""  # lines that the runtime always writes
 
@@ -66,7 +65,6 @@ def any_of(languages: Sequence[Symptoms]) -> Symptoms:
         cause_first=_either(each.cause_first for each in languages),
         dead_thread=_either(each.dead_thread for each in languages),
         out_of_memory=_either(each.out_of_memory for each in languages),
-        full_java_heap=_either(each.full_java_heap for each in languages),
         missing_file=_either(each.missing_file for each in languages),
         noise=_either(each.noise for each in languages),
     )
@@ -114,11 +112,13 @@ class Diagnosis:
 
     @property
     def memory_ran_out(self) -> bool:
-        return bool(self._find(self._symptoms.out_of_memory)) or self.java_heap_ran_out
+        return bool(self._find(self._symptoms.out_of_memory))
 
     @property
     def java_heap_ran_out(self) -> bool:
-        return bool(self._find(self._symptoms.full_java_heap))
+        """Whether the first error about memory is Java's, which means that it reached its -Xmx."""
+        error = self._find(self._symptoms.out_of_memory)
+        return error is not None and "Java heap" in error.group()
 
     @property
     def refused_request(self) -> int:

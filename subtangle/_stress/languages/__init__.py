@@ -124,7 +124,7 @@ _JAVA = Language(
     symptoms=Symptoms(
         cause_first=r'Exception in thread "',
         dead_thread=r'^Exception in thread "',
-        full_java_heap=r"java\.lang\.OutOfMemoryError: Java heap space",
+        out_of_memory=r"java\.lang\.OutOfMemoryError: Java heap space",
         missing_file=r"FileNotFoundException|NoSuchFileException",
         noise=r"(NOTE: )?Picked up \w*JAVA\w*OPTIONS: ",
     ),
