@@ -264,6 +264,16 @@ def test_an_interpreter_may_be_named_bare_or_in_quotes(tmp_path, monkeypatch, li
     assert interpreter_of(tmp_path / "a.py") == [f"{tmp_path}/runner"]
 
 
+@posix_only
+@pytest.mark.parametrize(("words", "is_obeyed"), [("sh absent", True), ("absent sh", False)])
+def test_envs_own_path_is_not_taken_for_a_setting(tmp_path, words, is_obeyed):
+    (tmp_path / "a=b").mkdir()
+    (tmp_path / "a=b" / "env").symlink_to("/usr/bin/env")
+    (tmp_path / "a.py").write_text(f'#!"{tmp_path}/a=b/env" {words}')
+    (tmp_path / "a.py").chmod(0o755)
+    assert bool(interpreter_of(tmp_path / "a.py")) == is_obeyed
+
+
 def test_checking_a_source_runs_none_of_the_users_modules(stress_source, smallest, tmp_path):
     (tmp_path / "tokenize.py").write_text(IN_PYTHON)  # The check imports a module of this name.
     assert stress_source("a.py", "print('T')", *smallest, env={"PYTHONPATH": "."}).returncode == 0
