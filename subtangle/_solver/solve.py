@@ -23,7 +23,7 @@ _LISTS = (list, tuple)
 
 
 def solve(sequence: ArrayLike, matrix: ArrayLike, *, method: Method | str = "scan") -> Player:
-    """The winner with best play, for arrays or lists of any size, of integers of up to 64 bits.
+    """The winner with best play, for integer arrays or lists of any size.
 
     "scan" takes O(l + n m) time and reads an array in place. The others are second opinions:
     "parity", the editorial's two tables, is quick too. "layers" takes O(min(l, n, m) n m), and

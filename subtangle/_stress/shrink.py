@@ -117,8 +117,8 @@ class Shrinker:
             games = self.best.copy()
             games[case] = smaller
             if not self._values_matter:
-                # Values may not exceed n * m, so a smaller board may need smaller ones. It is tried
-                # with its values ranked first, and as it is only if that passes.
+                # Values may not exceed n * m, so a smaller board may need smaller ones. The ranked
+                # game is tried first. If that no longer fails, the unranked one is tried.
                 still_fails = self._try(edits.ranked(games))
                 if still_fails:
                     continue

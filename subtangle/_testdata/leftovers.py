@@ -26,7 +26,7 @@ def falling(dice: Dice, most: int, least: int) -> Iterator[int]:
         most = most * dice.between(35, 50) // 100
 
 
-def pairs_by_row(dice: Dice, side: int, by_columns: bool) -> Iterator[list[Game]]:
+def pairs_of_thin_boards(dice: Dice, side: int, by_columns: bool) -> Iterator[list[Game]]:
     """Pairs of thin boards, for arrays by row or column. The games have up to three moves."""
     moves_of_first = (1, 2, 3)
     moves_and_length_of_second = [(0, 1), (1, 1), (1, 2), (2, 2), (2, 3)]

@@ -19,8 +19,8 @@ Board = NDArray[np.int32]
 # It may use the roles from 1 up to the number that it is given. It returns the sequence, as roles.
 Painter = Callable[[Dice, Board, int], Iterable[int]]
 
-# A role is an index into a list of values. EMPTY gets values[0] and _FORCED gets values[-1], and a
-# painter's own roles lie between those.
+# A role is an index into a list of values. EMPTY gets values[0]. A forced move gets values[-1], and
+# the painter then has one role fewer.
 EMPTY = 0
 _FORCED = -1
 

@@ -109,9 +109,9 @@ class _Plan:
         lengths = [side] + [length for length in _LENGTHS_THAT_OVERFLOW if length < side]
         singles = ([leftovers.long_sequence(dice, length)] for length in lengths)
         yield from _packed("long-sequences", singles, limits, side)
-        by_rows = leftovers.pairs_by_row(dice, side, by_columns=False)
+        by_rows = leftovers.pairs_of_thin_boards(dice, side, by_columns=False)
         yield from _packed("stale-rows", by_rows, limits, side)
-        by_columns = leftovers.pairs_by_row(dice, side, by_columns=True)
+        by_columns = leftovers.pairs_of_thin_boards(dice, side, by_columns=True)
         yield from _packed("stale-columns", by_columns, limits, side)
         length = min(side, limits.value, limits.total_length - 1)
         yield Batch("stale-entry", partial(leftovers.pair_by_last_value, length))

@@ -23,7 +23,7 @@ Maker = Callable[[Dice], list[Game]]
 
 LEAST_SIDE = 12  # The mixes have enough smaller games.
 
-# A solution that starts to drop steps on an earlier turn may keep half of them. If it keeps a sixth
+# A solution may keep up to half of a late game's steps, as _LATE explains. If it keeps a sixth
 # at each end and a sixth in the middle, that is from 42% to 58% of the way down. If it keeps three
 # from one end for each from the other, that reaches 38% of the way. These two places escape both.
 _ABOVE_MIDDLE = 2 / 5

@@ -49,7 +49,7 @@ def _beneath_any_text(source: Source) -> Source:
 
 
 def _has_read_ahead(file: io.TextIOWrapper[io.BufferedReader]) -> bool:
-    """Whether it holds text that it has read ahead. `reconfigure` fails exactly in that case."""
+    """Whether it may hold text that it has read ahead. `reconfigure` fails in that case."""
     try:
         file.reconfigure(errors=file.errors)
     except io.UnsupportedOperation:
