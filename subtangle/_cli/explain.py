@@ -93,7 +93,7 @@ def _run(options: Options) -> int:
                 _save_picture(position, editorial, image)
             if options.as_json:
                 pieces = json_line(number, position, editorial)
-                output.writelines(piece.encode() for piece in pieces)
+                output.writelines(map(str.encode, pieces))
             else:
                 explanation = Explanation(position, console.width, origin=1)
                 if index > 0:
