@@ -31,6 +31,12 @@ MOSTLY_QUICK = [
 ]
 
 
+@pytest.fixture(autouse=True)
+def one_repeat(monkeypatch):
+    """No solution here is flaky, and a JVM is slow to start. test_decisions.py tests the rest."""
+    monkeypatch.setattr("subtangle._stress.investigation._LAST_REPEATS", 1)
+
+
 @pytest.fixture(scope="module")
 def largest(tmp_path_factory):
     path = tmp_path_factory.mktemp("largest") / "largest.txt"
@@ -226,7 +232,6 @@ def test_the_line_that_reproduces_has_javas_settings(
 ):
     (tmp_path / "run").write_text("java Heap greedy")
     monkeypatch.setenv("CLASSPATH", heap_class["CLASSPATH"])
-    monkeypatch.setattr("subtangle._stress.investigation._LAST_REPEATS", 1)
     out = stress(words, *smallest).out
     [direct] = reproductions(out, tmp_path, most=1)
     assert "OutOfMemoryError" in out

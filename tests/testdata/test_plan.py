@@ -43,8 +43,16 @@ def test_the_aimed_staircases_fit_a_board_of_any_size(limits):
 
 @pytest.mark.parametrize("limits", ["easy", *swept("hard")])
 def test_stress_runs_every_input_of_the_suite(limits):
+    def digest_of(games):
+        digest = hashlib.sha256()
+        for sequence, matrix in games:
+            digest.update(repr((len(sequence), matrix.shape)).encode())
+            digest.update(np.ascontiguousarray(sequence, np.int32))
+            digest.update(np.ascontiguousarray(matrix, np.int32))
+        return digest.digest()
+
     def digests(batches):
-        return [hashlib.sha256(text_of(*batch.games())).digest() for batch in batches]
+        return [digest_of(batch.games()) for batch in batches]
 
     request = Request([], [], LIMITS[limits], 5, None, None, None, True)
     run = digests(batch for _, batch in request.batches())
