@@ -111,6 +111,16 @@ def stress(command, tmp_path, temporary_folder, capfd):
 
 
 @pytest.fixture
+def one_repeat(monkeypatch):
+    """`stress` confirms a failure with one more run, for solutions that are slow and not flaky.
+
+    A JVM is slow to start, and a sanitizer takes 0.14 s to write each report.
+    test_decisions.py tests the full number of repeats.
+    """
+    monkeypatch.setattr("subtangle._stress.investigation._LAST_REPEATS", 1)
+
+
+@pytest.fixture
 def sanitizers():
     if sys.platform != "linux" or not has_sanitizers():
         pytest.skip("needs GCC's sanitizers")

@@ -12,6 +12,8 @@ from helpers import TOP, needs, posix_only, reproductions, swept_rows, text_of
 
 from subtangle._stress.program import PEAK_IS_COMMITTED
 
+pytestmark = pytest.mark.usefixtures("one_repeat")
+
 FOLDER = TOP / "tests" / "right"
 CPP = (FOLDER / "stack_array.cpp").read_text()
 EVERY_LANGUAGE = [
@@ -29,12 +31,6 @@ MOSTLY_QUICK = [
     else each
     for each in EVERY_LANGUAGE
 ]
-
-
-@pytest.fixture(autouse=True)
-def one_repeat(monkeypatch):
-    """No solution here is flaky, and a JVM is slow to start. test_decisions.py tests the rest."""
-    monkeypatch.setattr("subtangle._stress.investigation._LAST_REPEATS", 1)
 
 
 @pytest.fixture(scope="module")

@@ -77,9 +77,7 @@ def builds(tmp_path_factory):
 
 
 @pytest.fixture
-def stress_with(stress_source, smallest, compiler, builds, monkeypatch, sanitizers):
-    # No statement is flaky, and each report takes the sanitizer 0.14 s to write.
-    monkeypatch.setattr("subtangle._stress.investigation._LAST_REPEATS", 1)
+def stress_with(stress_source, smallest, compiler, builds, monkeypatch, sanitizers, one_repeat):
     env = compiler(
         f"""case "$*" in *-fsanitize*) kept=sanitized;; *-O2*) kept=plain;; *) exec g++ "$@";; esac
         for output; do :; done
