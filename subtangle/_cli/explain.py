@@ -1,5 +1,6 @@
 """`subtangle explain`."""
 
+import io
 import os
 from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Iterable
@@ -160,7 +161,10 @@ def _save_picture(position: Position, editorial: Editorial | None, image: str) -
     rcdefaults()  # The command draws the same picture whatever the user's settings are.
     figure = Figure()
     draw_figure(figure, position, editorial, origin=1)
+    # Cropping draws everything twice, and the panels of a table are laid out exactly.
+    crop = None if editorial else "tight"
+    # It is drawn in memory, because Pillow does not notice when a full disk cuts a JPEG short.
+    picture = io.BytesIO()
+    figure.savefig(picture, format=_format_of(image), dpi=120, bbox_inches=crop)
     with replacing(image) as file:
-        # Cropping draws everything twice, and the panels of a table are laid out exactly.
-        crop = None if editorial else "tight"
-        figure.savefig(file, format=_format_of(image), dpi=120, bbox_inches=crop)
+        file.write(picture.getvalue())

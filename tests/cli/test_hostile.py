@@ -4,6 +4,7 @@ import random
 import subprocess
 import sys
 from contextlib import contextmanager
+from functools import partial
 
 import pytest
 from helpers import SAMPLE_TEXT
@@ -111,16 +112,54 @@ def test_standard_output_on_a_full_disk(refused, arguments, status):
         refused(arguments, status, "No space left on device", text=SAMPLE_TEXT, stdout=full)
 
 
+def files_in(folder):
+    return {path.name: path.read_text() for path in folder.iterdir()}
+
+
 @pytest.mark.parametrize(
-    "arguments",
-    ["generate --seed 1 -o good.png", "explain --case 1 --plot good.png", "suite new --seed 1"],
+    ("arguments", "name"),
+    [
+        ("generate --seed 1 -o {}", "good.txt"),
+        ("suite new --seed 1", "good.txt"),
+        *(("explain --case 1 --plot {}", f"good.{kind}") for kind in ("png", "svg", "pdf", "jpg")),
+    ],
 )
-def test_a_failed_write_leaves_the_good_file(refused, tmp_path, arguments):
+def test_a_failed_write_leaves_the_good_file(refused, tmp_path, arguments, name):
     if "--plot" in arguments:  # This also fills the font cache, which the limit would prevent.
         pytest.importorskip("matplotlib.font_manager", reason="needs the plot extra")
-    (tmp_path / "good.png").write_text("good")
-    refused(arguments, 1, "File too large", limit=lambda: capped(file_size=999), text=SAMPLE_TEXT)
-    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"good.png": "good"}
+    (tmp_path / name).write_text("good")
+    limit = partial(capped, file_size=500)  # A PDF is then cut inside a compressed stream.
+    refused(arguments.format(name), 1, "File too large", limit=limit, text=SAMPLE_TEXT)
+    assert files_in(tmp_path) == {name: "good"}
+
+
+def test_a_disk_that_fills_up_while_stress_runs_leaves_the_good_file(command, tmp_path):
+    """A limit from the start would stop the search, whose own files are as large as this one."""
+    (tmp_path / "site").mkdir()
+    (tmp_path / "site" / "sitecustomize.py").write_text(
+        """import resource, sys
+def fill_the_disk(event, arguments):
+    if event == "shutil.rmtree":  # The search is over, and removes its folder.
+        resource.setrlimit(resource.RLIMIT_FSIZE, (5, 5))
+sys.addaudithook(fill_the_disk)"""
+    )
+    (folder := tmp_path / "saved").mkdir()
+    (folder / "good.txt").write_text("good")
+    arguments = "stress", "--seed=1", "--save=saved/good.txt", "--", "true"
+    done = command(*arguments, env={"PYTHONPATH": "site"})
+    assert (done.returncode, done.err) == (1, "subtangle: saved/good.txt: File too large\n")
+    assert files_in(folder) == {"good.txt": "good"}
+
+
+def test_write_games_leaves_the_good_file(tmp_path):
+    (tmp_path / "good.txt").write_text("good")
+    code = "import subtangle; subtangle.write_games([([1], [[1]])], 'good.txt')"
+    limit = partial(capped, file_size=5)
+    done = subprocess.run(
+        [sys.executable, "-c", code], cwd=tmp_path, preexec_fn=limit, capture_output=True
+    )
+    assert done.stderr.endswith(b"File too large: 'good.txt'\n")
+    assert files_in(tmp_path) == {"good.txt": "good"}
 
 
 def test_stress_on_a_full_disk(command, refused):
