@@ -62,7 +62,17 @@ def temporary_folder(tmp_path_factory):
 
 
 @pytest.fixture
-def command(tmp_path, temporary_folder):
+def show_if_it_fails(request):
+    """Adds a command's status and standard error to what pytest shows for a failed test."""
+
+    def show(status, errors):
+        request.node.add_report_section("call", "command", f"status {status}\n{errors}")
+
+    return show
+
+
+@pytest.fixture
+def command(tmp_path, temporary_folder, show_if_it_fails):
     """Runs `python -m subtangle` in an empty folder. `out` and `err` are its output as text."""
 
     def run(*arguments, text=b"", env=None, **options):
@@ -77,6 +87,7 @@ def command(tmp_path, temporary_folder):
         done.out, done.err = (
             (stream or b"").decode().replace("\r\n", "\n") for stream in (done.stdout, done.stderr)
         )
+        show_if_it_fails(done.returncode, done.err)
         assert "Traceback" not in done.err
         return done
 
@@ -84,7 +95,7 @@ def command(tmp_path, temporary_folder):
 
 
 @pytest.fixture
-def stress(command, tmp_path, temporary_folder, capfd):
+def stress(command, tmp_path, temporary_folder, capfd, show_if_it_fails):
     """Like `command`, but in this process, since starting one would take most of a test's time.
 
     It gets its own if it needs more than an environment, or with `own_process`.
@@ -104,6 +115,7 @@ def stress(command, tmp_path, temporary_folder, capfd):
             capfd.readouterr()
             status = main(list(map(str, arguments)))
         out, err = (text.replace("\r\n", "\n") for text in capfd.readouterr())
+        show_if_it_fails(status, err)
         assert "Traceback" not in err
         return SimpleNamespace(returncode=status, out=out, err=err)
 

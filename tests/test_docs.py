@@ -53,7 +53,7 @@ def test_shell_examples(text):
         )
         # In an example, … stands for what differs from machine to machine.
         pattern = re.escape(expected.rstrip()).replace("…", ".*")
-        assert re.fullmatch(pattern, done.stdout.rstrip()), f"{line}\n{done.stdout}"
+        assert re.fullmatch(pattern, done.stdout.rstrip()), done
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

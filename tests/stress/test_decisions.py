@@ -14,6 +14,7 @@ from rich.console import Console
 from subtangle import Game, read_games
 from subtangle._cli import report as report_module
 from subtangle._cli.report import report_finding, report_rounds
+from subtangle._cli.stress import _status
 from subtangle._limits import LIMITS
 from subtangle._signals import _handler, shielded, unshielded
 from subtangle._stress import investigation, search, shrink, supervisor_server
@@ -86,7 +87,7 @@ def clock(monkeypatch):
 
 
 @pytest.fixture
-def report(monkeypatch, clock):
+def report(monkeypatch, clock, show_if_it_fails):
     """What `stress` prints for made-up builds, with one round for each list of games."""
 
     def printed(plain, sanitized=None, inputs=([ONE_CELL],), limit=LIMIT, static_size=0):
@@ -102,6 +103,7 @@ def report(monkeypatch, clock):
         given = [Batch("given", games.copy) for games in inputs]
         request = Request([], given, LIMITS["hard"], 1, None, len(given), limit, True)
         result = printed.result = stress_module.stress(request, lambda *_: None)
+        show_if_it_fails(_status(result), repr(result.stopped_by))
         console = Console(file=io.StringIO(), width=80, color_system=None)
         if result.finding:
             report_finding(console, result, result.finding, None, [])

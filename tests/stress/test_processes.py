@@ -73,11 +73,11 @@ def test_answers_that_pass_through_a_slow_helper(stress):
 
 
 @pytest.fixture
-def start(tmp_path, temporary_folder):
+def start(tmp_path, temporary_folder, show_if_it_fails):
     @contextmanager
-    def started(solution, *options, **streams):
+    def started(solution, *options, entry=("-m", "subtangle"), **streams):
         with subprocess.Popen(
-            [sys.executable, "-m", "subtangle", "stress", "--timeout=100", *options, *solution],
+            [sys.executable, *entry, "stress", "--timeout=100", *options, *solution],
             cwd=tmp_path,
             env=os.environ | temporary_folder | {"TERM": "xterm"},  # A dumb one gets no bar.
             **{"stdout": subprocess.PIPE} | streams,
@@ -87,6 +87,8 @@ def start(tmp_path, temporary_folder):
                 process.wait(60)
             finally:
                 process.kill()  # Otherwise a failed test would wait for it for ever.
+                # Unless a test takes standard error itself, pytest has captured that.
+                show_if_it_fails(process.wait(), "")
 
     return started
 
@@ -195,14 +197,9 @@ sys.exit(subtangle.__main__.main())
 
 @posix_only
 @pytest.mark.parametrize("interrupted", [False, True])
-def test_ctrl_c_while_it_saves_and_cleans_up(tmp_path, temporary_folder, interrupted):
+def test_ctrl_c_while_it_saves_and_cleans_up(start, tmp_path, temporary_folder, interrupted):
     solution = STUCK_WHEN_SHRUNK if interrupted else python("sys.exit(1)")
-    with subprocess.Popen(
-        [sys.executable, "-c", CTRL_C_AT_THE_END, "stress", "--save=found.txt", "--", *solution],
-        cwd=tmp_path,
-        env=os.environ | temporary_folder,
-        stdout=subprocess.PIPE,
-    ) as process:
+    with start(solution, "--save=found.txt", "--", entry=("-c", CTRL_C_AT_THE_END)) as process:
         if interrupted:
             written(tmp_path / "pid")
             process.send_signal(signal.SIGINT)
