@@ -188,7 +188,7 @@ def _time_used(outcome: Outcome) -> str:
 
 def _memory_used(finding: Finding) -> str:
     trial = finding.smallest.trial
-    peak = megabytes(trial.outcome.peak)
+    peak = megabytes(trial.memory.counted)
     if finding.ending == Ending.ANY_INPUT:
         over = "over " if finding.build.is_too_large else ""
         return f"its static arrays take {over}{peak}"

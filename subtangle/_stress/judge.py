@@ -13,6 +13,7 @@ from subtangle._solver.solve import solve
 from subtangle._stress.building import Build
 from subtangle._stress.diagnosis import Diagnosis, Symptoms
 from subtangle._stress.languages import language_of
+from subtangle._stress.memory import Memory
 from subtangle._stress.program import MOST_OUTPUT, Allowance, Outcome, Program
 from subtangle._stress.sanitizer_log import Log, take_log, with_log
 from subtangle._stress.supervisor_client import Supervisor
@@ -60,6 +61,7 @@ class Trial(NamedTuple):
     verdict: Verdict
     expected: list[bytes]
     outcome: Outcome
+    memory: Memory
     diagnosis: Diagnosis
 
     @property
@@ -99,19 +101,18 @@ class Judge:
         outcome, log = self._run_program(input_file.path, allowance)
         self._refuse_a_changed_solution()
         diagnosis = Diagnosis(outcome.stderr, self._symptoms, self._source, log.report)
-        outcome = outcome._replace(allocated=log.allocated)
-        # Codeforces would count an allocation that ended the run, just as if it had been granted.
-        if outcome.status and (refused_bytes := diagnosis.refused_request):
-            outcome = outcome._replace(
-                peak=max(outcome.peak, refused_bytes),
-                allocated=max(log.allocated or 0, refused_bytes),
-            )
+        memory = Memory(
+            measured=outcome.peak,
+            static=self.build.static_size,
+            heap=log.allocated,
+            refused=diagnosis.refused_request if outcome.status else 0,
+        )
         # The checker of Codeforces, testlib, skips a byte-order mark. Output that is too long is
         # left alone, because without the mark it would be within the limit again.
         if len(outcome.output) <= MOST_OUTPUT:
             outcome = outcome._replace(output=outcome.output.removeprefix(codecs.BOM_UTF8))
-        verdict = _verdict(input_file.expected, outcome, diagnosis, allowance)
-        return Trial(verdict, input_file.expected, outcome, diagnosis)
+        verdict = _verdict(input_file.expected, outcome, memory, diagnosis, allowance)
+        return Trial(verdict, input_file.expected, outcome, memory, diagnosis)
 
     def _run_program(self, input_path: Path, allowance: Allowance) -> tuple[Outcome, Log]:
         if not self.build.is_sanitized:
@@ -141,7 +142,11 @@ def _modified_at(file: str) -> int | None:
 
 
 def _verdict(
-    expected: list[bytes], outcome: Outcome, diagnosis: Diagnosis, allowance: Allowance
+    expected: list[bytes],
+    outcome: Outcome,
+    memory: Memory,
+    diagnosis: Diagnosis,
+    allowance: Allowance,
 ) -> Verdict:
     """The first verdict that applies. Causes come first: what eats memory is often slow too.
 
@@ -155,7 +160,7 @@ def _verdict(
         fault = diagnosis.fault
         if fault and fault.is_undefined:
             return Verdict.UNDEFINED_BEHAVIOUR
-    if outcome.peak > allowance.memory or (went_wrong and diagnosis.memory_ran_out):
+    if memory.counted > allowance.memory or (went_wrong and diagnosis.memory_ran_out):
         return Verdict.TOO_MUCH_MEMORY
     if outcome.status is None or outcome.seconds > allowance.seconds:
         return Verdict.TIME_OUT

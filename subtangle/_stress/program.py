@@ -70,11 +70,8 @@ class Outcome(NamedTuple):
     cpu_seconds: float = 0  # of all its threads and processes
     wall_seconds: float = 0  # by the clock
     idle: bool = False  # whether it was stopped for waiting too long for something other than a CPU
-    # The bytes of its largest process, or 0 if too few to measure. Judging puts what Codeforces
-    # would count in its place, where that is known.
-    peak: int = 0
+    peak: int = 0  # the bytes of its largest process, or 0 if too few for the system to measure
     read_input: bool | None = True  # None if unknown: on some systems, mmap leaves no trace
-    allocated: int | None = None  # the peak of its heap, which only a sanitized build counts
 
     @property
     def seconds(self) -> float:

@@ -75,7 +75,7 @@ class SanitizedSearch:
         The plain build may have crashed only because this machine refused it memory. If it asked
         for more than the limit, in this round or an earlier one, that is the failure to report.
         """
-        used_too_much_itself = plain.outcome.peak > self._allowance.memory
+        used_too_much_itself = plain.memory.counted > self._allowance.memory
         if used_too_much_itself or plain.has_answered_wrongly:  # No refusal explains these.
             return None
         self.wait()
@@ -98,10 +98,10 @@ class SanitizedSearch:
         assert self._judge is not None
         seconds = _patient_seconds(input_file, allowance) if is_patient else allowance.seconds
         trial = self._judge.run(input_file, Allowance(seconds, allowance.memory + _EXTRA_MEMORY))
-        # Most of this build's resident memory is the sanitizers', so this figure takes its place.
-        peak = self._static_size + (trial.outcome.allocated or 0)
-        trial = trial._replace(outcome=trial.outcome._replace(peak=peak))
-        if peak > allowance.memory and trial.verdict != Verdict.UNDEFINED_BEHAVIOUR:
+        # Most of what the system has measured is the sanitizers' own, so that is left out.
+        memory = trial.memory._replace(measured=0, static=self._static_size)
+        trial = trial._replace(memory=memory)
+        if memory.counted > allowance.memory and trial.verdict != Verdict.UNDEFINED_BEHAVIOUR:
             return trial._replace(verdict=Verdict.TOO_MUCH_MEMORY)
         # None of these is the solution's fault. Some systems cannot start a sanitized program,
         # and it needs more time, memory and stack than the plain build.
@@ -144,8 +144,8 @@ class SanitizedSearch:
 
     def _record_a_pass(self, this_round: Round, trial: Trial) -> None:
         self._rounds_passed += 1
-        if trial.outcome.allocated is not None:
-            highest = max(self.allocations.highest_peak, Peak(trial.outcome.peak, this_round))
+        if trial.memory.heap is not None:
+            highest = max(self.allocations.highest_peak, Peak(trial.memory.counted, this_round))
             self.allocations = Allocations(self.allocations.rounds_counted + 1, highest)
 
 
@@ -154,7 +154,7 @@ def why_it_failed(sanitized: Trial) -> str:
     if fault := sanitized.diagnosis.fault:
         return str(fault)
     if sanitized.verdict == Verdict.TOO_MUCH_MEMORY:
-        figure = megabytes(sanitized.outcome.peak)
+        figure = megabytes(sanitized.memory.counted)
         return f"too much memory ({figure} of static arrays and requests)"
     return sanitized.verdict.lower()
 

@@ -7,6 +7,7 @@ from concurrent.futures import Future
 from subtangle._stress.diagnosis import Diagnosis, Symptoms
 from subtangle._stress.harness import Harness
 from subtangle._stress.judge import InputFile, Trial, Verdict, write_input
+from subtangle._stress.memory import Memory
 from subtangle._stress.program import Outcome
 from subtangle._stress.request import Request
 from subtangle._stress.result import Ending, Finding, Peak, Result, Round, SlowestRun, first_finding
@@ -97,7 +98,8 @@ class Search:
         trial = Trial(
             Verdict.TOO_MUCH_MEMORY,
             input_file.expected,
-            Outcome(peak=build.static_size),
+            Outcome(),
+            Memory(static=build.static_size),
             Diagnosis(b"", Symptoms()),
         )
         finding = first_finding(this_round, build, input_file, trial)

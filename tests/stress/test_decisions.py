@@ -38,21 +38,22 @@ LARGE = Game(np.ones(1, np.int32), np.ones((1, 900), np.int32))
 OVERFLOW = b"a.cpp:3:4: runtime error: signed integer overflow\n    #0 0x55 in main a.cpp:3\n"
 
 
-def took(seconds, **more):
-    """A run that gives the right answer to one game of ones."""
-    return Outcome(**{"output": b"T", "cpu_seconds": seconds, "wall_seconds": seconds} | more)
+def took(seconds, allocated=None, **more):
+    """A run that gives the right answer to one game of ones. A sanitized one logs `allocated`."""
+    outcome = Outcome(**{"output": b"T", "cpu_seconds": seconds, "wall_seconds": seconds} | more)
+    return outcome, allocated
 
 
 def judge_of(behave, folder=None):
-    """`behave` gets the games and the allowance, and returns the outcome.
+    """`behave` gets the games and the allowance, and returns what `took` does.
 
     With a folder for its log, it is a sanitized build.
     """
 
     def run(program, path, allowance):
-        outcome = behave(list(read_games(path)), allowance)
-        if outcome.allocated is not None:
-            (folder / "sanitizer-log.1").write_text(f"allocated: {outcome.allocated}\n")
+        outcome, allocated = behave(list(read_games(path)), allowance)
+        if allocated is not None:
+            (folder / "sanitizer-log.1").write_text(f"allocated: {allocated}\n")
         return outcome
 
     program = Program(["made-up"], SANITIZER_OPTIONS, folder and str(folder))

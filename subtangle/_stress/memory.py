@@ -1,0 +1,25 @@
+"""The memory that counts against the limit.
+
+Codeforces counts all that a program allocates, touched or not. Only Windows tells that figure, so
+several lower bounds are gathered, and the greatest of them counts.
+"""
+
+from typing import NamedTuple
+
+
+class Memory(NamedTuple):
+    """All that is known of one run's memory, in bytes."""
+
+    measured: int = 0  # by the system, as `Outcome.peak`
+    static: int = 0  # the code and the global arrays of a native program
+    heap: int | None = None  # the peak of `new` and `malloc`, which only a sanitized build counts
+    refused: int = 0  # one request that AddressSanitizer refused, which ended the run
+
+    @property
+    def counted(self) -> int:
+        """The figure that is compared with the limit.
+
+        Codeforces would count a refused request just as if it had been granted.
+        """
+        requested = max(self.heap or 0, self.refused)
+        return max(self.measured, self.static + requested)
