@@ -154,9 +154,17 @@ def test_a_plain_failure_gets_the_sanitizers_diagnosis(stress_source):
             'echo "unknown option -ftrivial-auto-var-init=pattern"; exit 1',
             "found no undefined behaviour",
         ),
+        ("-no-pie", 'echo "unknown option -no-pie"; exit 1', "found no undefined behaviour"),
+        # This puts a program with no fixed address where vm.mmap_rnd_bits=32 sometimes does.
+        (
+            "-fsanitize",
+            'case "$*" in *-no-pie*) ;; *) set -- "$@" -Wl,-Ttext-segment=0x610000000000;; esac',
+            "found no undefined behaviour",
+        ),
     ],
+    ids=["no sanitizers", "no start", "no junk", "no -no-pie", "an unlucky address"],
 )
-def test_a_compiler_that_lacks_something(stress_source, compiler, pattern, instead, remark):
+def test_a_sanitized_build_that_meets_an_obstacle(stress_source, compiler, pattern, instead, remark):
     env = compiler(f'case "$*" in *{pattern}*) {instead};; esac')
     done = stress_source("a.cpp", CPP, "--rounds=1", env=env)
     assert done.returncode == 0

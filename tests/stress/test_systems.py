@@ -12,6 +12,7 @@ from helpers import RIGHT, linux_only, needs, not_wine, posix_only, python, repr
 
 import subtangle._stress
 from subtangle._stress import building
+from subtangle._stress.languages import native
 from subtangle._stress.program import Program
 
 ANSWER_IN_C = '#include <stdio.h>\nint main(void) { puts("T"); }'
@@ -65,6 +66,20 @@ def test_what_clang_tells_each_systems_linker(
     linker = shlex.split(plan.splitlines()[-1])
     assert "unused" not in plan
     assert [word for word in wanted + unwanted if word in linker] == wanted
+
+
+@pytest.mark.parametrize(
+    ("target", "flags"),
+    [
+        ("x86_64-linux-gnu", ("-no-pie",)),
+        ("aarch64-alpine-linux-musl", ("-no-pie",)),
+        ("aarch64-unknown-linux-android24", ()),
+        ("arm64-apple-darwin23", ()),
+    ],
+)
+def test_which_systems_sanitized_build_gets_a_fixed_address(target, flags):
+    builder = mock.Mock(tool=building.Tool([], description=f"Target: {target}"))
+    assert native._target_of(builder).if_sanitized == flags
 
 
 @posix_only

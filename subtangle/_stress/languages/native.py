@@ -37,8 +37,11 @@ SANITIZER_FLAGS = (
 # Some solutions define their own operator new, and only the plain form of operator delete. The
 # sanitizer's other forms would then get blocks that are not theirs, so Clang leaves those out.
 _NO_SANITIZED_DELETE = "-fno-sanitize-link-c++-runtime"
+# Linux loads a program at a random address. With vm.mmap_rnd_bits=32, that is often where an older
+# AddressSanitizer wants its heap, and the program dies at its start (google/sanitizers#1614).
+_FIXED_ADDRESS = "-no-pie"
 # If a compiler refuses one of these, the source is built without it.
-_OPTIONAL_FLAGS = {_FILL_LOCALS, _NO_SANITIZED_DELETE, "-static", "-lstdc++exp"}
+_OPTIONAL_FLAGS = {_FILL_LOCALS, _NO_SANITIZED_DELETE, _FIXED_ADDRESS, "-static", "-lstdc++exp"}
 # Contest programs seldom free memory, and some replace only a part of new and delete, so neither
 # is reported. A small quarantine keeps freed memory from counting against the limit.
 SANITIZER_OPTIONS = {
@@ -59,6 +62,7 @@ class _Target(NamedTuple):
 
     stack: tuple[str, ...] = ()  # Linux needs none, since a program there inherits its stack.
     libraries: tuple[str, ...] = ("-lm",)
+    if_sanitized: tuple[str, ...] = ()
     unless_sanitized: tuple[str, ...] = ()
     cpp23_libraries: tuple[str, ...] = ()
 
@@ -80,6 +84,8 @@ _TARGETS = {
         cpp23_libraries=("-lstdc++exp",),
     ),
     "apple": _Target(stack=(f"-Wl,-stack_size,{JUDGE_STACK:#x}",)),
+    # Android refuses to run a program that has a fixed address.
+    "linux(?!-android)": _Target(if_sanitized=(_FIXED_ADDRESS,)),
 }
 
 
@@ -159,7 +165,7 @@ def _build_c_family(
     sources = [_HOOKS, builder.source] if sanitized else [builder.source]
     arguments = [language, *map(str, sources), "-O2", "-DONLINE_JUDGE", *flags]
     arguments += [*target.stack, *target.libraries]
-    arguments += SANITIZER_FLAGS if sanitized else target.unless_sanitized
+    arguments += [*SANITIZER_FLAGS, *target.if_sanitized] if sanitized else target.unless_sanitized
     if any(word.startswith("-std=") for word in builder.tool.command):  # The user has chosen one.
         _compile(builder, arguments)
     else:
