@@ -1,5 +1,6 @@
 import compileall
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -136,6 +137,14 @@ def one_repeat(monkeypatch):
 def sanitizers():
     if sys.platform != "linux" or not has_sanitizers():
         pytest.skip("needs GCC's sanitizers")
+
+
+@pytest.fixture(scope="session")
+def jdk_10():
+    """An older JDK ignores or refuses the options that `stress` gives to a command."""
+    version = subprocess.run(["java", "-version"], capture_output=True, text=True).stderr
+    if int(re.search(r'version "(\d+)', version)[1]) < 10:
+        pytest.skip("needs JDK 10 or later")
 
 
 @pytest.fixture

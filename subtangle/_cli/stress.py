@@ -36,6 +36,7 @@ from subtangle._stress.program import MB, Allowance
 from subtangle._stress.request import Request
 from subtangle._stress.result import Result
 from subtangle._stress.solution import ONE_SOLUTION
+from subtangle._stress.startup import NotStartedError
 from subtangle._stress.stress import stress
 
 SUMMARY = "judge a solution as Codeforces would, and shrink what it fails"
@@ -214,6 +215,8 @@ def _say_what_stopped_it(result: Result) -> None:
     if isinstance(error, CompileError):
         remarks = [error.remark] if error.remark else []
         say(f"{error}:", *remarks, *excerpt(error.output))
+    elif isinstance(error, NotStartedError):
+        say(str(error), *error.details)
     elif error:
         say_what_failed(error)
 

@@ -16,6 +16,7 @@ from subtangle._stress.languages import language_of
 from subtangle._stress.memory import Memory
 from subtangle._stress.program import MOST_OUTPUT, Allowance, Outcome, Program
 from subtangle._stress.sanitizer_log import Log, take_log, with_log
+from subtangle._stress.startup import check_that_it_started
 from subtangle._stress.supervisor_client import Supervisor
 from subtangle._text.games import write_games
 
@@ -112,6 +113,9 @@ class Judge:
         if len(outcome.output) <= MOST_OUTPUT:
             outcome = outcome._replace(output=outcome.output.removeprefix(codecs.BOM_UTF8))
         verdict = _verdict(input_file.expected, outcome, memory, diagnosis, allowance)
+        # If only the sanitized build cannot start, the test goes on without it.
+        if verdict != Verdict.PASSED and not self.build.is_sanitized:
+            check_that_it_started(self.build.program, outcome)
         return Trial(verdict, input_file.expected, outcome, memory, diagnosis)
 
     def _run_program(self, input_path: Path, allowance: Allowance) -> tuple[Outcome, Log]:

@@ -173,11 +173,8 @@ HEAP = """class Heap { public static void main(String[] w) throws Exception {
 
 
 @pytest.fixture(scope="module")
-def heap_class(tmp_path_factory):
+def heap_class(tmp_path_factory, jdk_10):
     """The environment in which `java Heap` starts it."""
-    version = subprocess.run(["java", "-version"], capture_output=True, text=True).stderr
-    if int(re.search(r'version "(\d+)', version)[1]) < 10:
-        pytest.skip("needs JDK 10 or later")
     folder = tmp_path_factory.mktemp("classes")
     (folder / "Heap.java").write_text(HEAP)
     subprocess.run(["javac", "Heap.java"], cwd=folder, check=True)

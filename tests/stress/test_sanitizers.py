@@ -164,7 +164,9 @@ def test_a_plain_failure_gets_the_sanitizers_diagnosis(stress_source):
     ],
     ids=["no sanitizers", "no start", "no junk", "no -no-pie", "an unlucky address"],
 )
-def test_a_sanitized_build_that_meets_an_obstacle(stress_source, compiler, pattern, instead, remark):
+def test_a_sanitized_build_that_meets_an_obstacle(
+    stress_source, compiler, pattern, instead, remark
+):
     env = compiler(f'case "$*" in *{pattern}*) {instead};; esac')
     done = stress_source("a.cpp", CPP, "--rounds=1", env=env)
     assert done.returncode == 0

@@ -126,7 +126,7 @@ _JAVA = Language(
         dead_thread=r'^Exception in thread "',
         out_of_memory=r"java\.lang\.OutOfMemoryError: Java heap space",
         missing_file=r"FileNotFoundException|NoSuchFileException",
-        noise=r"(NOTE: )?Picked up \w*JAVA\w*OPTIONS: ",
+        noise=java.NOTE_ON_OPTIONS,
     ),
     command_environment=java.command_environment,
     pinned=java.pinned,

@@ -4,10 +4,13 @@ import codecs
 import os
 import re
 import shutil
+from collections.abc import Iterator
+from typing import NamedTuple
 
 from subtangle._stress.building import Build, Builder, Tool
 from subtangle._stress.program import MB
 
+NOTE_ON_OPTIONS = r"(NOTE: )?Picked up \w*JAVA\w*OPTIONS: "  # It is printed at every start.
 _OPTION_VARIABLES = ("JDK_JAVA_OPTIONS", "JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS")
 _COMMENT_OR_LITERAL = re.compile(
     r'''
@@ -30,8 +33,43 @@ _LEAST_HEAP = 8  # in MB. The heap starts at this size.
 _LARGEST_HEAP = 2**20  # in MB. With far more, the JVM refuses to start.
 _JUDGES_FIRST_HEAP = "-Xms8M"
 # A command gets this instead. It starts the heap as small, but gives way to a size such as -Xmn64m,
-# even in a file of options or a script. JDK 9 refuses it, as it came with JDK 10.
+# even in a file of options or a script.
 _SMALLEST_FIRST_HEAP = "-XX:InitialRAMPercentage=0"
+_JUDGES_COLLECTOR = "-XX:+UseSerialGC"
+
+
+class _Conflict(NamedTuple):
+    """An option that a command gets from us, and that can keep the JVM from starting."""
+
+    our_option: str
+    complaint: str  # a pattern for the JVM's words
+    advice: str
+    example: str  # of what to write in the command
+
+
+_CONFLICTS = (
+    _Conflict(
+        _JUDGES_COLLECTOR,
+        complaint="Multiple garbage collectors|Conflicting collector",
+        advice="stress cannot see a collector that a script or an @file chooses. Write yours in "
+        "the command too, and stress leaves out its own.",
+        example="-XX:+UseG1GC",
+    ),
+    _Conflict(
+        "-Xmx",
+        complaint="larger value than the maximum heap size|-Xms too large",
+        advice="stress cannot see an -Xms in a script or an @file. Write yours in the command too, "
+        "and stress leaves out its -Xmx.",
+        example="-Xms1g",
+    ),
+    _Conflict(
+        _SMALLEST_FIRST_HEAP,
+        complaint="InitialRAMPercentage|-Xms too small",  # from JDK 9, and from OpenJ9
+        advice="Write -Xms8M and the memory limit, such as -Xmx256M, in the command, and stress "
+        f"leaves out {_SMALLEST_FIRST_HEAP}.",
+        example="-Xms8M -Xmx256M",
+    ),
+)
 
 
 def pinned(tool: Tool, builder: Builder) -> Tool:
@@ -67,6 +105,22 @@ def command_environment(command: list[str], memory_limit: int) -> dict[str, str]
     return {"JDK_JAVA_OPTIONS": " ".join([*ours, users]).strip()}
 
 
+def advice_on_our_options(environment: dict[str, str], complaint: str) -> Iterator[str]:
+    """For a JVM that did not start: what we gave it, and how to do without what it objects to."""
+    users = os.environ.get("JDK_JAVA_OPTIONS", "").strip()
+    ours = environment.get("JDK_JAVA_OPTIONS", "").removesuffix(users).strip()
+    if not ours:  # A source gets its options in another way, and has no command to change.
+        return
+    yield f"To run Java as the judge does, stress put these into JDK_JAVA_OPTIONS: {ours}"
+    for conflict in _CONFLICTS:
+        if conflict.our_option in ours and re.search(conflict.complaint, complaint):
+            yield conflict.advice
+            yield (
+                "If the command is a script, put this before it: "
+                f'env JAVA_TOOL_OPTIONS="{conflict.example}"'
+            )
+
+
 def is_started_by(command: list[str], stderr: bytes) -> bool:
     """Whether a command names Java, or its standard error shows that a JVM took our settings.
 
@@ -83,7 +137,7 @@ def _judge_options(memory_limit: int, first_heap: str, chosen: str = "") -> list
     """
     options = []
     if not re.search(r"-XX:\+Use\w+GC\b", chosen):
-        options += ["-XX:+UseSerialGC", "-XX:NewRatio=5"]
+        options += [_JUDGES_COLLECTOR, "-XX:NewRatio=5"]
     if "-XX:TieredStopAtLevel" not in chosen:
         options.append("-XX:TieredStopAtLevel=1")
     if not re.search(r"-Xms\d", chosen):
