@@ -61,14 +61,17 @@ def _highest_peak(result: Result) -> str:
     peak = max(result.highest_peak, result.allocations.highest_peak)
     limit = result.request.allowance.memory
     static_size = result.static_size
+    recursion_block = result.recursion_block
     of_limit = f"of {megabytes(limit)}"
     if static_size > max(peak.size, MB):
         figure = f"at least {megabytes(static_size)} {of_limit}, with its static arrays in full"
+    elif recursion_block > peak.size:
+        figure = f"at least {megabytes(recursion_block)} {of_limit}, for PyPy's recursion limit"
     elif peak.size:
         figure = f"{megabytes(peak.size)} {of_limit}, in {peak.round}"
     else:
         figure = "too low to measure in such short runs"
-    return f"{figure}.{_if_close(max(peak.size, static_size) / limit)}"
+    return f"{figure}.{_if_close(max(peak.size, static_size, recursion_block) / limit)}"
 
 
 def _what_was_counted(result: Result) -> str:
@@ -174,7 +177,8 @@ def _detail_of_verdict(finding: Finding, allowance: Allowance) -> str | None:
             time = _time_used(outcome) + _both_times(outcome)
             return f"{time}; the limit is {allowance.seconds:g} s"
         case Verdict.TOO_MUCH_MEMORY:
-            return f"{_memory_used(finding)}; the limit is {megabytes(allowance.memory)}"
+            memory = _memory_used(finding, allowance.memory)
+            return f"{memory}; the limit is {megabytes(allowance.memory)}"
     return None
 
 
@@ -186,12 +190,14 @@ def _time_used(outcome: Outcome) -> str:
     return f"{outcome.seconds:.2f} s"
 
 
-def _memory_used(finding: Finding) -> str:
+def _memory_used(finding: Finding, limit: int) -> str:
     trial = finding.smallest.trial
     peak = megabytes(trial.memory.counted)
     if finding.ending == Ending.ANY_INPUT:
         over = "over " if finding.build.is_too_large else ""
         return f"its static arrays take {over}{peak}"
+    if trial.memory.recursion_block > limit:
+        return f"sys.setrecursionlimit allocates {megabytes(trial.memory.recursion_block)}"
     if trial.diagnosis.java_heap_ran_out:
         return f"Java's heap ran out, with {peak} in use"
     if trial.diagnosis.memory_ran_out:

@@ -38,6 +38,7 @@ class Build(NamedTuple):
     static_size: int = 0  # the bytes that native code takes before it starts
     calls_freopen: bool = False
     is_sanitized: bool = False
+    has_recursion_hook: bool = False  # as a source on PyPy has
     advice_if_slow: str | None = None
     is_too_large: bool = False  # It could not be linked, as it needs more than `static_size`.
 

@@ -11,9 +11,12 @@ from subtangle._game import Game
 from subtangle._limits import LIMITS
 from subtangle._stress.judge import Verdict
 from subtangle._stress.program import JUDGE_STACK, MB, allowed_stack
+from subtangle._stress.recursion_limit import block_size
+from subtangle._stress.request import Request
 from subtangle._stress.result import Ending, Finding
 from subtangle._stress.sanitized import why_it_failed
 from subtangle._stress.solution import Solution
+from subtangle._wording import megabytes
 
 _EASY = LIMITS["easy"]
 _NAME_OF_E1 = r"(?i)(?<![a-z])(e1(?!\d)|easy)"
@@ -21,7 +24,7 @@ _NAME_OF_E1 = r"(?i)(?<![a-z])(e1(?!\d)|easy)"
 _JUST_PAST_E1 = 2
 
 
-def hints(solution: Solution, finding: Finding) -> Iterator[str]:
+def hints(solution: Solution, finding: Finding, request: Request) -> Iterator[str]:
     trial = finding.smallest.trial
     if finding.is_right_alone:
         yield _about_the_other_cases(wrong_case=trial.wrong_cases()[0])
@@ -33,6 +36,12 @@ def hints(solution: Solution, finding: Finding) -> Iterator[str]:
             yield f"The sanitized build failed earlier, in {earlier.round}: {cause}."
         yield from _about_the_input(finding)
         yield from _about_the_stack(finding)
+    if trial.memory.recursion_block > request.allowance.memory:
+        yield (
+            f"The cause is the recursion limit. PyPy allocates {megabytes(block_size(100_000))} "
+            "for each 100,000 of it, and the judge counts that even if it is never touched. No "
+            f"game has more than {request.limits.side:,} moves, so try a much lower limit."
+        )
     if _has_a_huge_request(solution, finding):
         yield (
             "AddressSanitizer refused one request for over 2 GB. The usual causes are a table that "

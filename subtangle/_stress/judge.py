@@ -15,6 +15,7 @@ from subtangle._stress.diagnosis import Diagnosis, Symptoms
 from subtangle._stress.languages import language_of
 from subtangle._stress.memory import Memory
 from subtangle._stress.program import MOST_OUTPUT, Allowance, Outcome, Program
+from subtangle._stress.recursion_limit import take_block_size, with_hook
 from subtangle._stress.sanitizer_log import Log, take_log, with_log
 from subtangle._stress.startup import check_that_it_started
 from subtangle._stress.supervisor_client import Supervisor
@@ -99,7 +100,7 @@ class Judge:
         self._modified_at = {file: _modified_at(file) for file in _files_to_watch(build.program)}
 
     def run(self, input_file: InputFile, allowance: Allowance) -> Trial:
-        outcome, log = self._run_program(input_file.path, allowance)
+        outcome, log, recursion_block = self._run_program(input_file.path, allowance)
         self._refuse_a_changed_solution()
         diagnosis = Diagnosis(outcome.stderr, self._symptoms, self._source, log.report)
         memory = Memory(
@@ -107,6 +108,7 @@ class Judge:
             static=self.build.static_size,
             heap=log.allocated,
             refused=diagnosis.refused_request if outcome.status else 0,
+            recursion_block=recursion_block,
         )
         # The checker of Codeforces, testlib, skips a byte-order mark. Output that is too long is
         # left alone, because without the mark it would be within the limit again.
@@ -118,12 +120,16 @@ class Judge:
             check_that_it_started(self.build.program, outcome)
         return Trial(verdict, input_file.expected, outcome, memory, diagnosis)
 
-    def _run_program(self, input_path: Path, allowance: Allowance) -> tuple[Outcome, Log]:
-        if not self.build.is_sanitized:
-            return self._supervisor.run(self.build.program, input_path, allowance), Log()
-        program = with_log(self.build.program)
-        outcome = self._supervisor.run(program, input_path, allowance)
-        return outcome, take_log(program)
+    def _run_program(self, input_path: Path, allowance: Allowance) -> tuple[Outcome, Log, int]:
+        """Its outcome, the sanitizers' log, and the size of PyPy's block for recursion."""
+        program = self.build.program
+        if self.build.is_sanitized:
+            outcome = self._supervisor.run(with_log(program), input_path, allowance)
+            return outcome, take_log(program), 0
+        if self.build.has_recursion_hook:
+            outcome = self._supervisor.run(with_hook(program), input_path, allowance)
+            return outcome, Log(), take_block_size(program)
+        return self._supervisor.run(program, input_path, allowance), Log(), 0
 
     def _refuse_a_changed_solution(self) -> None:
         """Raise if the user has saved a new version, as the verdict would be about that one."""

@@ -14,12 +14,14 @@ class Memory(NamedTuple):
     static: int = 0  # the code and the global arrays of a native program
     heap: int | None = None  # the peak of `new` and `malloc`, which only a sanitized build counts
     refused: int = 0  # one request that AddressSanitizer refused, which ended the run
+    recursion_block: int = 0  # what PyPy allocates for the recursion limit
 
     @property
     def counted(self) -> int:
         """The figure that is compared with the limit.
 
-        Codeforces would count a refused request just as if it had been granted.
+        Codeforces would count a refused request just as if it had been granted. Nothing is added to
+        what the system has measured, because that may include a part of any other figure.
         """
         requested = max(self.heap or 0, self.refused)
-        return max(self.measured, self.static + requested)
+        return max(self.measured, self.static + requested, self.recursion_block)

@@ -99,7 +99,8 @@ class Result(NamedTuple):
     static_size: int = 0
     rounds_passed: int = 0
     slowest: SlowestRun | None = None
-    highest_peak: Peak = Peak()  # of the plain build
+    highest_peak: Peak = Peak()  # of the plain build, as the system has measured it
+    recursion_block: int = 0  # the largest that PyPy has allocated
     allocations: Allocations = Allocations()
     excused: tuple[Round, ...] = ()  # rounds that passed in one run, and timed out in the other
     finding: Finding | None = None

@@ -84,7 +84,7 @@ class Search:
             trial = run_that_counts(trial, second)
 
         if trial.verdict == Verdict.PASSED:
-            self._record_a_pass(this_round, trial.outcome, is_excused=Verdict.TIME_OUT in verdicts)
+            self._record_a_pass(this_round, trial, is_excused=Verdict.TIME_OUT in verdicts)
             return None
         finding = first_finding(this_round, plain.build, input_file, trial)
         if Verdict.PASSED in verdicts:
@@ -105,7 +105,8 @@ class Search:
         finding = first_finding(this_round, build, input_file, trial)
         return finding._replace(ending=Ending.ANY_INPUT)
 
-    def _record_a_pass(self, this_round: Round, outcome: Outcome, is_excused: bool) -> None:
+    def _record_a_pass(self, this_round: Round, trial: Trial, is_excused: bool) -> None:
+        outcome = trial.outcome
         slowest = self.result.slowest
         if slowest is None or outcome.seconds > slowest.outcome.seconds:
             slowest = SlowestRun(outcome, this_round)
@@ -116,6 +117,7 @@ class Search:
             rounds_passed=this_round.number,
             slowest=slowest,
             highest_peak=max(self.result.highest_peak, Peak(outcome.peak, this_round)),
+            recursion_block=max(self.result.recursion_block, trial.memory.recursion_block),
             excused=excused,
         )
 

@@ -41,7 +41,8 @@ def stress(request: Request, show_progress: Callable[[int, str], None]) -> Resul
     result = search.result._replace(stopped_by=stopped_by)
     finding = investigation.finding if investigation else search.finding
     if finding:
-        return result._replace(finding=finding, remarks=tuple(hints(solution, finding)))
+        remarks = tuple(hints(solution, finding, request))
+        return result._replace(finding=finding, remarks=remarks)
     if solution.sanitized_search:
         remark = solution.sanitized_search.summary(result.rounds_passed)
         return result._replace(allocations=solution.sanitized_search.allocations, remarks=(remark,))

@@ -4,6 +4,7 @@ import os
 import re
 
 from subtangle._stress.building import Build, Builder, CompileError, Tool
+from subtangle._stress.recursion_limit import write_hook
 
 # The two programs below also run under Python 2, which they know by `bytes is str`.
 
@@ -98,4 +99,7 @@ def build(builder: Builder) -> Build:
     build = builder.finish([*python, "-B", source])
     if "\ncpython at " in builder.tool.description:
         return build._replace(advice_if_slow=_TRY_PYPY)
+    if "\npypy at " in builder.tool.description:
+        write_hook(builder.folder)
+        return build._replace(has_recursion_hook=True)
     return build

@@ -1,0 +1,109 @@
+"""On PyPy, the block that is allocated for the recursion limit counts as memory."""
+
+import os
+import shlex
+import subprocess
+import sys
+
+import pytest
+from helpers import linux_only, needs, posix_only
+
+from subtangle._stress.program import MB
+from subtangle._stress.recursion_limit import block_size
+
+pytestmark = [posix_only, needs("pypy3"), pytest.mark.usefixtures("one_repeat")]
+
+TOO_MUCH = "Too much memory (sys.setrecursionlimit allocates 1,250 MB; the limit is 256 MB)"
+CAUSE = "The cause is the recursion limit. PyPy allocates 125 MB for each 100,000 of it"
+
+
+@pytest.fixture
+def on_pypy(stress_source, smallest):
+    def run(code, *options, python="pypy3", **env):
+        source = f"import os, sys, threading\n{code}\nprint('T', flush=True); os._exit(0)"
+        env["SUBTANGLE_PYTHON"] = python
+        return stress_source("a.py", source, *smallest, *options, env=env).out
+
+    return run
+
+
+@linux_only
+def test_the_size_is_what_pypy_really_allocates():
+    code = """import re, sys
+def data(): return 1024 * int(re.search(r"VmData:\\s*(\\d+)", open("/proc/self/status").read())[1])
+before = data()
+for limit in 10**5, 10**9:
+    sys.setrecursionlimit(limit)
+    print(sys.getrecursionlimit(), data() - before)"""
+    lines = subprocess.check_output(["pypy3", "-c", code], text=True).splitlines()
+    assert len(lines) == 2
+    for line in lines:
+        limit, growth = map(int, line.split())
+        assert block_size(limit) == pytest.approx(growth, abs=3 * MB)
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "sys.setrecursionlimit(10**6)",
+        "os.chdir('/'); from sys import *; setrecursionlimit(1 << 30); setrecursionlimit(2000)",
+    ],
+)
+def test_a_high_limit_is_too_much_memory(on_pypy, code):
+    out = on_pypy(code)
+    assert out.startswith(TOO_MUCH)
+    assert CAUSE in out
+
+
+def test_each_run_has_its_own_limit(on_pypy, tmp_path):
+    (tmp_path / "wide.txt").write_text("1 1 1 4 1 1 1 1 1")
+    code = "sys.setrecursionlimit(10**6 if len(sys.stdin.read().split()) > 6 else 2000)"
+    out = on_pypy(code, "--input=wide.txt", "--rounds=2")
+    assert out.startswith(f"{TOO_MUCH} in round 2")
+    assert "Shrunk from 9 numbers to 7;" in out
+
+
+IN_A_THREAD = "thread = threading.Thread(target=int); thread.start(); thread.join()"
+IN_CPYTHON = shlex.join([sys.executable, "-c", "import sys; sys.setrecursionlimit(10**6)"])
+
+
+@pytest.mark.parametrize(
+    ("code", "peak"),
+    [
+        (f"sys.setrecursionlimit(10**5); {IN_A_THREAD}", "at least 125 MB of 256 MB, for PyPy's"),
+        ("sys.setrecursionlimit(10**5); held = b'x' * (140 << 20)", "MB of 256 MB, in round 1"),
+        ("sys.setrecursionlimit(2 * 10**5)", "recursion limit. That is close to the limit."),
+        ("if sys.implementation.name != 'pypy': sys.setrecursionlimit(10**6)", "in round 1"),
+        (f"assert os.system({IN_CPYTHON!r}) == 0", "in round 1"),
+    ],
+    ids=["a thread", "much data", "close", "not called", "a child on CPython"],
+)
+def test_what_passes(on_pypy, code, peak):
+    verdict, _, memory = on_pypy(code).splitlines()
+    assert verdict.startswith("Passed")
+    assert peak in memory
+
+
+def test_cpython_allocates_no_such_block(on_pypy):
+    python = shlex.quote(sys.executable)
+    assert on_pypy("sys.setrecursionlimit(10**6)", python=python).startswith("Passed")
+
+
+def test_other_memory_is_not_blamed_on_the_recursion_limit(on_pypy):
+    out = on_pypy("sys.setrecursionlimit(10**5); held = b'x' * (150 << 20)", "--memory=140")
+    assert out.startswith("Too much memory")
+    assert "recursion" not in out
+
+
+def test_a_pypy_that_does_not_import_the_hook_still_runs(on_pypy):
+    assert on_pypy("sys.setrecursionlimit(10**5)", python="pypy3 -I").startswith("Passed")
+
+
+def test_the_hook_leaves_no_trace_in_the_solution_or_the_report(on_pypy, tmp_path):
+    (tmp_path / "lib").mkdir()
+    (tmp_path / "lib" / "sitecustomize.py").write_text("mine = 'the users own'")
+    code = "sys.exit(str([sys.modules['sitecustomize'].mine, *sys.path[:2]]))"
+    out = on_pypy(code, PYTHONPATH="lib")
+    assert f"error:\n{['the users own', str(tmp_path), str(tmp_path / 'lib')]}\n" in out
+    assert "recursion-hook" not in out
+    assert os.listdir(tmp_path / "lib") == ["sitecustomize.py"]
