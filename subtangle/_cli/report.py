@@ -13,7 +13,7 @@ from subtangle._solver.position import analyze
 from subtangle._stress.edits import count_numbers
 from subtangle._stress.judge import Trial, Verdict
 from subtangle._stress.program import MB, MOST_OUTPUT, PEAK_IS_COMMITTED, Allowance, Outcome
-from subtangle._stress.result import Ending, Finding, Result
+from subtangle._stress.result import Ending, Finding, Result, Round
 from subtangle._stress.sanitized import why_it_failed
 from subtangle._text.games import judge_text
 from subtangle._wording import and_more, counted, megabytes, printable
@@ -107,8 +107,8 @@ def report_finding(
     console.out(printable(headline), style="bold red", highlight=False)
     _print_lines(console, [*_summary(finding, result.was_interrupted, saved), *_remarks(result)])
 
-    if count_numbers(games) > _MOST_NUMBERS_SHOWN:
-        section("Input:", [f"{_shape(games)}. It is too large to show."])
+    if _is_too_large_to_show(games):
+        section("Input:", list(_description(games, finding.round)))
     elif finding.ending != Ending.ANY_INPUT:
         section("Input:", judge_text(games).decode().splitlines())
 
@@ -223,10 +223,12 @@ def _summary(finding: Finding, was_interrupted: bool, saved: str | None) -> Iter
     if finding.ending == Ending.ANY_INPUT:
         yield f"{finding.ending.capitalize()}."
     else:
-        if finding.smallest.trial.verdict.is_over_a_limit:
+        games, trial = finding.smallest
+        # A large input is described further down, in place of being shown.
+        if trial.verdict.is_over_a_limit and not _is_too_large_to_show(games):
             yield f"That round has {_shape(finding.first.games)}."
         before = count_numbers(finding.first.games)
-        after = count_numbers(finding.smallest.games)
+        after = count_numbers(games)
         stopped = "was interrupted" if was_interrupted else "had to stop"
         ending = finding.ending.format(stopped=stopped)
         if after < before:
@@ -241,6 +243,16 @@ def _summary(finding: Finding, was_interrupted: bool, saved: str | None) -> Iter
         )
     if saved:
         yield f"The input is saved in {os.path.abspath(saved)}"
+
+
+def _is_too_large_to_show(games: list[Game]) -> bool:
+    return count_numbers(games) > _MOST_NUMBERS_SHOWN
+
+
+def _description(games: list[Game], its_round: Round) -> Iterator[str]:
+    yield f"{_shape(games)}. It is too large to show."
+    if its_round.purpose:
+        yield f"Its round is built to catch {its_round.purpose}; the cause here may be another."
 
 
 def _shape(games: list[Game]) -> str:

@@ -12,7 +12,6 @@ from subtangle._files import is_stream
 from subtangle._game import Game
 from subtangle._signals import shielded, unshielded
 from subtangle._stress.edits import count_numbers
-from subtangle._stress.judge import Verdict
 from subtangle._stress.languages import java
 from subtangle._stress.program import allowed_stack
 from subtangle._stress.result import Ending, Finding
@@ -72,7 +71,7 @@ def direct_line(finding: Finding, saved: str | None) -> str | None:
     if saved:
         input_path = shlex.quote(os.path.abspath(saved) if is_source else saved)
     elif _fits_in_a_line(games):  # Not a pipe, since a solution may seek in or map its input.
-        steps += ["f=$(mktemp)", f'printf {judge_text(games).decode()!r} > "$f"']
+        steps += ["f=$(mktemp)", f'{_printing(games)} > "$f"']
         input_path = '"$f"'
     else:
         return None
@@ -92,16 +91,29 @@ def _fails_without_stress(finding: Finding) -> bool:
     if finding.ending == Ending.ANY_INPUT:  # It was never run.
         return False
     trial = finding.smallest.trial
-    if finding.build.is_sanitized and trial.verdict == Verdict.TOO_MUCH_MEMORY:
-        # Only `stress` adds up what it allocates, but the sanitizer itself refuses one huge block.
-        return trial.diagnosis.log_has_a_report
+    if trial.verdict.is_over_a_limit:
+        # Only `stress` holds it to the limits. Without them it just answers, unless it dies.
+        return bool(trial.outcome.status) or trial.diagnosis.memory_ran_out
     return True
+
+
+def judging_line(games: list[Game], saved: str | None, arguments: list[str]) -> str | None:
+    """A line that runs `subtangle stress` with these games as its --input, if one can."""
+    if saved:
+        return stress_line([f"--input={os.path.abspath(saved)}", *arguments])
+    if _fits_in_a_line(games):
+        return f"{_printing(games)} | {stress_line(['--input=-', *arguments])}"
+    return None
 
 
 def stress_line(arguments: list[str]) -> str:
     """A line that runs `subtangle stress` with these arguments."""
     start = ["subtangle"] if shutil.which("subtangle") else [sys.executable, "-m", "subtangle"]
     return _command_line([*start, "stress", *arguments])
+
+
+def _printing(games: list[Game]) -> str:
+    return f"printf {judge_text(games).decode()!r}"
 
 
 def _fits_in_a_line(games: list[Game]) -> bool:

@@ -34,7 +34,7 @@ from subtangle._stress.compiler_output import excerpt
 from subtangle._stress.languages import LANGUAGE_NAMES, language_of
 from subtangle._stress.program import MB, Allowance
 from subtangle._stress.request import Request
-from subtangle._stress.result import Result
+from subtangle._stress.result import Finding, Result
 from subtangle._stress.solution import ONE_SOLUTION
 from subtangle._stress.startup import NotStartedError
 from subtangle._stress.stress import stress
@@ -192,8 +192,8 @@ def _check_paths(files: list[str], options: Options) -> None:
         raise UsageError(f"{save}: --save cannot write there: {error.strerror}") from error
 
 
-def _flags(options: Options, seed: int, rounds: int) -> list[str]:
-    """The options written out again, up to the -- that the solution follows."""
+def _arguments(options: Options, seed: int, rounds: int, with_inputs: bool) -> list[str]:
+    """The command line written out again, with or without what describes the user's inputs."""
     named = [
         ("limits", options.limits),
         ("seed", seed),
@@ -201,13 +201,14 @@ def _flags(options: Options, seed: int, rounds: int) -> list[str]:
         ("max-size", options.max_size),
         ("timeout", f"{options.timeout:g}"),
         ("memory", options.memory),
-        *(("input", path) for path in options.inputs),
-        ("encoding", options.encoding),
     ]
+    if with_inputs:
+        named += [("input", path) for path in options.inputs]
+        named.append(("encoding", options.encoding))
     flags = [f"--{name}={value}" for name, value in named if value is not None]
     if not options.sanitize:
         flags.append("--no-sanitize")
-    return [*flags, "--"]
+    return [*flags, "--", *options.command]
 
 
 def _say_what_stopped_it(result: Result) -> None:
@@ -239,14 +240,29 @@ def _report(result: Result, options: Options, can_repeat: bool) -> None:
         # Saving comes first, because the terminal may be gone.
         was_stopped = result.stopped_by is not None
         saved = reproduce.keep(finding.smallest.games, options.save, was_stopped)
-        lines = []
-        if direct := reproduce.direct_line(finding, saved):
-            lines.append(direct)
-        if can_repeat:
-            flags = _flags(options, result.request.seed, rounds=finding.round.number)
-            lines.append(reproduce.stress_line([*flags, *options.command]))
+        direct = reproduce.direct_line(finding, saved)
+        again = _line_to_test_again(finding, saved, options, result.request.seed, can_repeat)
+        lines = [line for line in (direct, again) if line]
         with output_console() as console:
             report_finding(console, result, finding, saved, lines)
     elif result.was_interrupted or result.rounds_passed:
         with output_console() as console:
             report_rounds(console, result)
+
+
+def _line_to_test_again(
+    finding: Finding, saved: str | None, options: Options, seed: int, can_repeat: bool
+) -> str | None:
+    """A line on which `stress` finds the failure again, if there is one.
+
+    Usually it repeats the search. But only `stress` can show that a run is over a limit, so then
+    it goes straight to the failing input.
+    """
+    games, trial = finding.smallest
+    if trial.verdict.is_over_a_limit:
+        arguments = _arguments(options, seed, rounds=1, with_inputs=False)
+        if line := reproduce.judging_line(games, saved, arguments):
+            return line
+    if not can_repeat:
+        return None
+    return reproduce.stress_line(_arguments(options, seed, finding.round.number, with_inputs=True))

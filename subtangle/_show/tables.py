@@ -88,9 +88,11 @@ class TableText:
         )
         yield Text(
             "Why p + 3? The opponent's next turns are p + 1 and p + 3, so the rule asks that he "
-            "has no marked cell of turn p + 1 or earlier down there. One of turn p + 1 would be "
-            "his reply. One of an earlier turn was open on that turn too, so a player could have "
-            "won down there before turn p, and best play can do without this cell."
+            "has no marked cell of turn p + 1 or earlier below and right of our cell. A marked "
+            "cell of turn p + 1 would be his reply. Now suppose that a cell down there is marked "
+            "for an earlier turn. The open part of the board only shrinks, so everything down "
+            "there was already open on that turn. A player could then have won there before turn "
+            "p, so best play can do without our cell."
         )
         yield from trace.decisions(self._width)
         for first_turn, player in enumerate(Player):

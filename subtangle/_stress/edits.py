@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from subtangle._game import Game
 from subtangle._limits import Limits
+from subtangle._solver.layers import before_first_repeat
 from subtangle._solver.position import analyze
 
 _Values = NDArray[np.intp]
@@ -119,6 +120,12 @@ REDUCTIONS: tuple[Reduction, ...] = (
     BlankCells(),
 )
 LAST_RESORTS: tuple[Reduction, ...] = (PackLines(axis=0), PackLines(axis=1))
+
+
+def with_the_cut(game: Game) -> Game:
+    """The game with its sequence cut before the first repeated value, which keeps its winner."""
+    length = len(before_first_repeat(game.sequence))
+    return Game(game.sequence[:length], game.matrix)
 
 
 def with_one_filler(game: Game) -> Game:

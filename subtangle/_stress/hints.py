@@ -9,7 +9,8 @@ from collections.abc import Iterator
 
 from subtangle._game import Game
 from subtangle._limits import LIMITS
-from subtangle._stress.judge import Verdict
+from subtangle._stress.edits import with_the_cut
+from subtangle._stress.judge import Trial, Verdict
 from subtangle._stress.program import JUDGE_STACK, MB, allowed_stack
 from subtangle._stress.recursion_limit import block_size
 from subtangle._stress.request import Request
@@ -23,11 +24,26 @@ _NAME_OF_E1 = r"(?i)(?<![a-z])(e1(?!\d)|easy)"
 # Arrays that are sized for E1 have a margin, but seldom one of more than this factor.
 _JUST_PAST_E1 = 2
 
+# Why several cases can fail together, though they pass on their own.
+_LEFT_BY_AN_EARLIER_CASE = (
+    "an array that is not cleared between cases, input that is left unread, and random numbers"
+)
+_CAUSES_AMONG_CASES = {
+    Verdict.WRONG_COUNT: "answers with no white space between them, a program that ends too "
+    "early, and input that is left unread",
+    Verdict.TIME_OUT: "times that add up over the cases, and an array that is not cleared between "
+    "them",
+    Verdict.TOO_MUCH_MEMORY: "memory that is kept from one case to the next, and reading the whole "
+    "input at once",
+}
+
 
 def hints(solution: Solution, finding: Finding, request: Request) -> Iterator[str]:
     trial = finding.smallest.trial
+    if finding.passes_with_the_cut:
+        yield _about_the_cut(finding.smallest.games)
     if finding.is_right_alone:
-        yield _about_the_other_cases(wrong_case=trial.wrong_cases()[0])
+        yield _about_the_other_cases(trial)
     if finding.build.is_sanitized:
         yield from _about_the_sanitized_build(trial.verdict)
     else:
@@ -55,13 +71,30 @@ def hints(solution: Solution, finding: Finding, request: Request) -> Iterator[st
         yield "This input lies outside E1's limits. If the solution is for E1, add --limits easy."
 
 
-def _about_the_other_cases(wrong_case: int) -> str:
-    if wrong_case == 0:
-        return "Case 1 is right on its own, and was wrong with the other cases after it."
+def _about_the_cut(games: list[Game]) -> str:
+    longest = max(len(with_the_cut(game).sequence) for game in games)
+    if len(games) == 1:
+        cut = f"its sequence is cut before the first repeated value, which leaves l = {longest}"
+    else:
+        cut = (
+            f"each sequence is cut before its first repeated value, which leaves l up to {longest}"
+        )
     return (
-        f"Case {wrong_case + 1} is right on its own. The usual causes are an array that is not "
-        "cleared between cases, input that is left unread, and random numbers."
+        f"This input passes when {cut}. That cut never changes the winner, so the solution can "
+        "make it too."
     )
+
+
+def _about_the_other_cases(trial: Trial) -> str:
+    if trial.verdict == Verdict.WRONG_ANSWER:
+        number = trial.wrong_cases()[0] + 1
+        if number == 1:
+            return "Case 1 is right on its own, and was wrong with the other cases after it."
+        fact = f"Case {number} is right on its own."
+    else:
+        fact = "Each case passes on its own."
+    causes = _CAUSES_AMONG_CASES.get(trial.verdict, _LEFT_BY_AN_EARLIER_CASE)
+    return f"{fact} The usual causes are {causes}."
 
 
 def _about_the_sanitized_build(verdict: Verdict) -> Iterator[str]:

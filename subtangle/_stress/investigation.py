@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from subtangle._game import Game
-from subtangle._stress.edits import count_numbers
+from subtangle._stress.edits import count_numbers, with_the_cut
 from subtangle._stress.judge import InputFile, Trial, Verdict, write_input
 from subtangle._stress.program import Allowance
 from subtangle._stress.request import Request
@@ -13,6 +13,7 @@ from subtangle._stress.result import Comparison, Ending, Failure, Finding
 from subtangle._stress.sanitized import SanitizedSearch
 from subtangle._stress.shrink import Shrinker
 from subtangle._stress.solution import Solution
+from subtangle._text.games import judge_text
 
 _SHRINK_SECONDS = 60
 # A run that is over a limit is slow, and the size of its input is the clue anyway.
@@ -22,6 +23,7 @@ _SHRINK_TIME_LIMITS = 3.5  # Under a long time limit, a time-out gets this many 
 _TIME_MARGIN = 1.5
 _MEMORY_MARGIN_PERCENT = 105
 _LAST_REPEATS = 8  # runs of the smallest input, which must all fail
+_MOST_CASES_TRIED_ALONE = 5
 # A solution that calls srand(time(0)) gives the same answers for a whole second. So runs that are
 # to show whether it is flaky are spread over several seconds.
 _RUNS_OF_A_CASE_ALONE = 2  # each in another second
@@ -60,7 +62,9 @@ class Investigation:
         if self.finding.ending == Ending.UNSTARTED:
             self._shrink(show_progress)
         if self.finding.ending != Ending.FLAKY:
-            self._try_the_wrong_case_alone()
+            self._try_cases_alone()
+        if self.finding.ending != Ending.FLAKY and self._verdict.is_over_a_limit:
+            self._try_the_cut()
         has_shrunk = self.finding.smallest is not self.finding.first
         if self.finding.ending == Ending.FLAKY and has_shrunk:
             show_progress("comparing the inputs that failed")
@@ -97,9 +101,8 @@ class Investigation:
 
     def _allowance_to_exceed(self) -> Allowance:
         """The limits under which a smaller input has to fail."""
-        seconds, memory = self._request.allowance
         if self._verdict.is_over_a_limit and not self.finding.first.trial.outcome.idle:
-            return Allowance(seconds * _TIME_MARGIN, memory * _MEMORY_MARGIN_PERCENT // 100)
+            return _with_margins(*self._request.allowance)
         return self._request.allowance
 
     def _record(self, smaller: Failure) -> None:
@@ -116,22 +119,44 @@ class Investigation:
             return _SHRINK_SECONDS_OVER_A_LIMIT
         return _SHRINK_SECONDS
 
-    def _try_the_wrong_case_alone(self) -> None:
-        """If several cases remain, see whether the first wrong one is right without the others."""
-        games, trial = self.finding.smallest
-        wrong_cases = trial.wrong_cases()
-        if len(games) == 1 or not wrong_cases:
+    def _try_cases_alone(self) -> None:
+        """If several cases remain, see whether those that may be at fault pass without the rest."""
+        suspects = _suspects(self.finding.smallest)
+        if len(self.finding.smallest.games) == 1 or len(suspects) > _MOST_CASES_TRIED_ALONE:
             return
-        alone = self._written([games[wrong_cases[0]]], "alone")
-        for _ in range(_RUNS_OF_A_CASE_ALONE):
-            if self._run_failing_build(alone, self._request.allowance).verdict != Verdict.PASSED:
-                return
-            # It may have passed by luck, so the whole input must still fail.
+        for _ in range(1 if self._verdict.is_over_a_limit else _RUNS_OF_A_CASE_ALONE):
+            for game in suspects:
+                alone = self._run_failing_build(self._written([game]), self._request.allowance)
+                if alone.verdict != Verdict.PASSED:
+                    return
+            # They may have passed by luck, so the whole input must still fail.
             _wait_for_the_second_after(time.time())
             if not self._fails_again(times=1):
                 self._end_as(Ending.FLAKY)
                 return
         self.finding = self.finding._replace(is_right_alone=True)
+
+    def _try_the_cut(self) -> None:
+        """See whether the input passes once each sequence is cut before its first repeat."""
+        games = self.finding.smallest.games
+        cut_games = [with_the_cut(game) for game in games]
+        if cut_games == games:
+            return
+        limits = self._request.allowance
+        cut = self._run_failing_build(self._written(cut_games), limits)
+        if cut.verdict != Verdict.PASSED:
+            return
+        # A solution that is close to a limit may have passed by luck. So the uncut input must fail
+        # again, and must need clearly more than the cut one did.
+        clearly_more = _with_margins(cut.outcome.seconds, cut.memory.counted)
+        allowance = Allowance(
+            max(limits.seconds, clearly_more.seconds), max(limits.memory, clearly_more.memory)
+        )
+        uncut = self._run_failing_build(self._written(games), allowance)
+        if uncut.verdict.is_over_a_limit:
+            self.finding = self.finding._replace(passes_with_the_cut=True)
+        elif allowance == limits:
+            self._end_as(Ending.FLAKY)
 
     def _keep_the_most_reliable(self) -> None:
         """Run the smallest input and the milestones many times, and keep the one that fails most.
@@ -180,6 +205,19 @@ class Investigation:
 
     def _end_as(self, ending: Ending) -> None:
         self.finding = self.finding._replace(ending=ending)
+
+
+def _with_margins(seconds: float, memory: int) -> Allowance:
+    return Allowance(seconds * _TIME_MARGIN, memory * _MEMORY_MARGIN_PERCENT // 100)
+
+
+def _suspects(failure: Failure) -> list[Game]:
+    """The first case with a wrong answer, or for any other verdict each different case."""
+    games, trial = failure
+    if wrong_cases := trial.wrong_cases():
+        return [games[wrong_cases[0]]]
+    different = {judge_text([game]): game for game in games}
+    return list(different.values())
 
 
 def _wait_for_the_second_after(moment: float) -> None:

@@ -17,6 +17,7 @@ class Round(NamedTuple):
 
     number: int
     name: str
+    purpose: str | None = None  # what it is built to catch, unless it is the user's own
 
     def __str__(self) -> str:
         return f"round {self.number} ({self.name})"
@@ -57,7 +58,10 @@ class Finding(NamedTuple):
     smallest: Failure
     ending: Ending = Ending.UNSTARTED
     has_repeated: bool = False  # whether the search has already seen it fail twice
-    is_right_alone: bool = False  # whether the first wrong case passes as an input of its own
+    # Whether the first wrong case passes as an input of its own. If the verdict does not tell which
+    # case is wrong, each of them must.
+    is_right_alone: bool = False
+    passes_with_the_cut: bool = False  # with each sequence cut before its first repeated value
     sanitized_rerun: Trial | None = None  # the sanitized build on the plain build's smallest input
     comparison: Comparison | None = None  # If there was one, `smallest` is its winner.
 

@@ -55,7 +55,7 @@ class Search:
 
         def make(number: int, batch: Batch) -> tuple[Round, InputFile]:
             path = self._harness.folder / f"{number}.in"
-            return Round(number, batch.name), write_input(batch.games(), path)
+            return Round(number, batch.name, batch.purpose), write_input(batch.games(), path)
 
         waiting: deque[Future[tuple[Round, InputFile]]] = deque()
         for number, batch in self._request.batches():

@@ -22,6 +22,7 @@ from subtangle._testdata.families import (
     Family,
 )
 from subtangle._testdata.generate import draw_games
+from subtangle._testdata.purposes import purpose_of
 
 # Most mistakes of logic show at a side of 4 or 5, so those come twice.
 _SIDES_OF_MIXES = (3, 4, 4, 5, 5, 6, 8, 12, 20, 40)
@@ -33,6 +34,7 @@ class Batch(NamedTuple):
 
     name: str
     games: Callable[[], list[Game]]
+    purpose: str | None = None  # what it is built to catch, unless it is the user's own
 
 
 def fixed_batches(limits: Limits, max_size: int | None = None) -> Iterator[Batch]:
@@ -114,7 +116,7 @@ class _Plan:
         by_columns = leftovers.pairs_of_thin_boards(dice, side, by_columns=True)
         yield from _packed("stale-columns", by_columns, limits, side)
         length = min(side, limits.value, limits.total_length - 1)
-        yield Batch("stale-entry", partial(leftovers.pair_by_last_value, length))
+        yield _batch("stale-entry", partial(leftovers.pair_by_last_value, length))
 
         # A pair shares the limits, so each of its games gets half. The pairs are made from the
         # largest down, and their inputs are reversed because the plan has the smallest first.
@@ -215,7 +217,11 @@ class _Plan:
     def _seeded(self, name: str, make: Callable[[Dice], list[Game]]) -> Batch:
         """An input with dice of its own, so that it is the same whenever it is made."""
         seed = next(self._seeds)
-        return Batch(name, lambda: make(Dice(seed)))
+        return _batch(name, lambda: make(Dice(seed)))
+
+
+def _batch(name: str, games: Callable[[], list[Game]]) -> Batch:
+    return Batch(name, games, purpose_of(name))
 
 
 def _family_of(painter: painting.Painter) -> Family:
@@ -236,7 +242,7 @@ def _packed(name: str, groups: Iterable[list[Game]], limits: Limits, side: int) 
         more_length = sum(len(game.sequence) for game in group)
         more_cells = sum(game.matrix.size for game in group)
         if length + more_length > limits.total_length or cells + more_cells > limits.total_cells:
-            yield Batch(name, games.copy)
+            yield _batch(name, games.copy)
             games = []
             length = 0
             cells = 0
@@ -244,7 +250,7 @@ def _packed(name: str, groups: Iterable[list[Game]], limits: Limits, side: int) 
         length += more_length
         cells += more_cells
     if games:
-        yield Batch(name, games.copy)
+        yield _batch(name, games.copy)
 
 
 def _is_allowed(game: Game, limits: Limits, side: int) -> bool:

@@ -3,11 +3,13 @@
 import io
 import os
 import random
+import re
 import signal
 import threading
 from types import SimpleNamespace
 
 import numpy as np
+import oracle
 import pytest
 from rich.console import Console
 
@@ -88,10 +90,17 @@ def clock(monkeypatch):
 
 
 @pytest.fixture
+def no_shrinking(monkeypatch):
+    monkeypatch.setattr(shrink.Shrinker, "shrink", lambda *_: False)
+
+
+@pytest.fixture
 def report(monkeypatch, clock, show_if_it_fails):
     """What `stress` prints for made-up builds, with one round for each list of games."""
 
-    def printed(plain, sanitized=None, inputs=([ONE_CELL],), limit=LIMIT, static_size=0):
+    def printed(
+        plain, sanitized=None, inputs=([ONE_CELL],), limit=LIMIT, static_size=0, purpose=None
+    ):
         def prepare(request, harness):
             printed.harness = harness
             built = harness.sanitizer.submit(judge_of, sanitized, harness.folder)
@@ -101,7 +110,7 @@ def report(monkeypatch, clock, show_if_it_fails):
             return Solution(judge_of(plain), sanitized_search)
 
         monkeypatch.setattr(stress_module, "prepare", prepare)
-        given = [Batch("given", games.copy) for games in inputs]
+        given = [Batch("given", games.copy, purpose) for games in inputs]
         request = Request([], given, LIMITS["hard"], 1, None, len(given), limit, True)
         result = printed.result = stress_module.stress(request, lambda *_: None)
         show_if_it_fails(_status(result), repr(result.stopped_by))
@@ -523,11 +532,121 @@ def test_a_shrinking_that_had_finished_was_not_interrupted(report, runs_before, 
     assert ending in report(in_turn(*[took(0, status=3)] * runs_before, KeyboardInterrupt()))
 
 
-def test_a_case_that_is_wrong_alone_too_keeps_its_explanation(report, monkeypatch):
-    monkeypatch.setattr(shrink.Shrinker, "shrink", lambda *_: False)
+def test_a_case_that_is_wrong_alone_too_keeps_its_explanation(report, no_shrinking):
     out = report(lambda games, _: took(0, output=b"N " * len(games)), inputs=[[ONE_CELL] * 2])
     assert "on its own" not in out
     assert "Why:\nCase 1: Tsovak wins." in out
+
+
+def rows_of_ones(*lengths):
+    return [Game(ONE_CELL.sequence, np.ones((1, length), np.int32)) for length in lengths]
+
+
+def only_if(has_failed, failure, otherwise=0.1):
+    """A solution that is right, in `otherwise` seconds, unless `has_failed(games)`."""
+    return lambda games, _: (
+        failure if has_failed(games) else took(otherwise, output=b"T " * len(games))
+    )
+
+
+EACH_PASSES = "Each case passes on its own. The usual causes are "
+
+
+@pytest.mark.usefixtures("no_shrinking")
+@pytest.mark.parametrize(
+    ("failure", "cause"),
+    [
+        (took(0, status=1), "an array that is not cleared"),
+        (took(0, status=1, stderr=OVERFLOW), "an array that is not cleared"),
+        (took(0, output=b"T t"), "an array that is not cleared"),
+        (took(0, output=b"TT"), "answers with no white space between them"),
+        (STOPPED, "times that add up"),
+        (took(0, peak=300 * MB), "memory that is kept from one case to the next"),
+    ],
+)
+def test_any_verdict_hears_that_each_case_passes_on_its_own(report, failure, cause):
+    games = rows_of_ones(1, 2)
+    assert EACH_PASSES + cause in report(only_if(games.__eq__, failure), inputs=[games])
+    last_fails_alone = only_if(lambda given: given[-1] == games[-1], failure)
+    assert "on its own" not in report(last_fails_alone, inputs=[games])
+
+
+@pytest.mark.usefixtures("no_shrinking")
+@pytest.mark.parametrize(
+    ("lengths", "is_tried"), [([1, 2, 3, 4, 5] * 9, True), (range(1, 7), False)]
+)
+def test_only_a_few_different_cases_are_tried_alone(report, lengths, is_tried):
+    crash = only_if(lambda games: len(games) > 1, took(0, status=1))
+    assert (EACH_PASSES in report(crash, inputs=[rows_of_ones(*lengths)])) == is_tried
+
+
+def test_cases_that_pass_alone_by_luck_are_not_blamed_on_each_other(report):
+    crashes = [took(0, status=1)] * 10  # in the search, once before shrinking, and 8 times after
+    in_pairs = in_turn(*crashes, took(0, output=b"T T"))
+    out = report(
+        lambda games, _: in_pairs(games, _) if len(games) == 2 else took(0), inputs=[[ONE_CELL] * 2]
+    )
+    assert FLAKY in out
+    assert "on its own" not in out
+
+
+REPEATING = Game(np.array([1, 2, 1, 3], np.int32), np.ones((1, 3), np.int32))
+WITH_THE_CUT = (
+    "This input passes when its sequence is cut before the first repeated value, which leaves "
+    "l = 2. That cut never changes the winner"
+)
+
+
+def is_uncut(games):
+    return any(len(oracle.before_first_repeat(sequence)) < len(sequence) for sequence, _ in games)
+
+
+@pytest.mark.usefixtures("no_shrinking")
+@pytest.mark.parametrize(
+    ("uncut", "cut", "is_said"),
+    [
+        (took(2.1), took(0.1), True),
+        (took(9), took(1.9), True),
+        (took(0, peak=260 * MB), took(0, peak=9 * MB), True),
+        (took(9), took(3), False),
+        (took(9), took(0.1, output=b"N"), False),
+        (took(2.1), took(1.9), False),  # Chance explains these two.
+        (took(0, peak=258 * MB), took(0, peak=255 * MB), False),
+        (took(0, status=3), took(0), False),
+    ],
+)
+def test_the_cut_is_named_if_it_clearly_brings_a_run_within_the_limits(report, uncut, cut, is_said):
+    out = report(lambda games, _: uncut if is_uncut(games) else cut, inputs=[[REPEATING]])
+    assert (WITH_THE_CUT in out, "cut" in out, FLAKY in out) == (is_said, is_said, False)
+
+
+@pytest.mark.usefixtures("no_shrinking")
+def test_each_case_is_cut(report):
+    games = [REPEATING._replace(sequence=np.ones(3, np.int32)), REPEATING]
+    out = report(only_if(is_uncut, STOPPED), inputs=[games])
+    assert "each sequence is cut before its first repeated value, which leaves l up to 2." in out
+
+
+@pytest.mark.usefixtures("no_shrinking")
+def test_a_time_out_that_has_gone_away_is_not_blamed_on_the_cut(report):
+    out = report(in_turn(STOPPED, STOPPED, STOPPED, took(0.1)), inputs=[[REPEATING]])
+    assert FLAKY in out
+    assert "cut" not in out
+
+
+@pytest.mark.usefixtures("no_shrinking")
+@pytest.mark.parametrize("purpose", ["a mistake", None])
+def test_a_large_input_is_described_once_and_with_its_purpose(report, purpose):
+    out = report(in_turn(STOPPED), inputs=[[LARGE]], purpose=purpose)
+    assert out.count("a 1 x 900 board") == 1
+    sentence = "Its round is built to catch a mistake; the cause here may be another."
+    assert re.findall("Its round.*", out) == ([sentence] if purpose else [])
+
+
+def test_an_input_that_is_shown_needs_no_purpose(report):
+    out = report(in_turn(STOPPED), inputs=[[LARGE]], purpose="a mistake")
+    assert out.count("a 1 x 900 board") == 1
+    assert "a mistake" not in out
 
 
 def test_answers_that_follow_the_clock_are_not_blamed_on_an_earlier_case(report, clock):
@@ -557,8 +676,7 @@ def test_a_failure_is_confirmed_in_another_second(report, clock, game, start, la
     assert FLAKY in report(wrong_until_the_second_of_its_smallest_input_ends, inputs=[[game]])
 
 
-def test_an_input_that_could_not_be_shrunk(report, monkeypatch):
-    monkeypatch.setattr(shrink.Shrinker, "shrink", lambda *_: False)
+def test_an_input_that_could_not_be_shrunk(report, no_shrinking):
     out = report(in_turn(took(0, status=3)), inputs=[[LARGE]])
     assert "\nThe input has 905 numbers, and shrinking used up its time.\n" in out
 
@@ -600,8 +718,7 @@ def test_comparing_slow_failures_ends_in_time(report, clock):
         ),
     ],
 )
-def test_a_description_of_an_input_covers_all_of_its_numbers(report, monkeypatch, more, shape):
-    monkeypatch.setattr(shrink.Shrinker, "shrink", lambda *_: False)
+def test_a_description_of_an_input_covers_all_of_its_numbers(report, no_shrinking, more, shape):
     game = LARGE._replace(sequence=np.array([1, 1_007_616], np.int32))
     assert shape in report(in_turn(took(0, status=3)), inputs=[[game, *more]])
 

@@ -8,7 +8,7 @@ import sys
 from types import SimpleNamespace
 
 import pytest
-from helpers import RIGHT, TOP, is_wine, linux_only, needs, posix_only, python
+from helpers import RIGHT, TOP, is_wine, linux_only, needs, not_wine, posix_only, python
 
 from subtangle._stress.diagnosis import Diagnosis
 from subtangle._stress.harness import open_harness
@@ -127,6 +127,27 @@ def test_a_case_that_is_right_on_its_own(stress_source, tmp_path, code, text, hi
     assert out.startswith("Wrong answer")
     assert hint in out
     assert "Why:" not in out
+
+
+def test_a_crash_from_an_array_that_is_not_cleared(stress_source, tmp_path, one_repeat):
+    (tmp_path / "in.txt").write_text("2" + " 1" * 10)
+    code = """turn_of = {}
+for _ in range(int(input())):
+    _, value, _ = input(), input(), input()
+    assert value not in turn_of
+    turn_of[value] = print("T")"""
+    out = stress_source("a.py", code, "--input=in.txt").out
+    assert out.startswith("Crash")
+    assert "Each case passes on its own. The usual causes are an array that is not cleared" in out
+
+
+@not_wine
+def test_a_time_out_for_want_of_the_cut(stress, tmp_path):
+    (tmp_path / "in.txt").write_text("1 2 1 1 1 1 1")
+    code = "input(); length = len(input().split())\nwhile length > 1: pass\nprint('T')"
+    out = stress(python(code), "--input=in.txt", "--timeout=0.2").out
+    assert out.startswith("Time-out")
+    assert "passes when its sequence is cut before the first repeated value" in out
 
 
 def test_a_failure_far_past_e1s_limits_says_nothing_of_e1(stress_source, tmp_path):

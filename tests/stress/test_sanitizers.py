@@ -250,7 +250,8 @@ def test_a_refused_new_is_too_much_memory_without_the_sanitizers(stress_with):
 def test_a_block_counts_twice_while_it_grows(stress_with, tmp_path):
     out = stress_with("grown").out
     assert out.startswith("Too much memory (279 MB; ")
-    assert "Reproduce:\nsubtangle stress " in out  # The program alone would show nothing wrong.
+    [line] = out.partition("\nReproduce:\n")[2].splitlines()
+    assert " | subtangle stress " in line  # The program alone would show nothing wrong.
 
 
 @built_once

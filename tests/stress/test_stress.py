@@ -171,6 +171,24 @@ def test_a_large_failure_is_saved(stress, tmp_path, temporary_folder, options):
     assert reproductions(out, tmp_path, most=1)[0].stdout == "N\n"
 
 
+@pytest.mark.skipif(is_wine, reason="Wine gives the committed memory of the moment as its peak")
+@pytest.mark.parametrize("options", [[], ["--save=a b.txt"]])
+def test_one_line_judges_an_input_that_is_over_a_limit(stress, tmp_path, options):
+    for name, text in {"1.txt": "1 1 1 1 1 1", "2.txt": "1 2 1 1 1 1 1"}.items():
+        (tmp_path / name).write_text(text, "utf-16")
+    solution = python("held = b'x' * (input()[0] == '2') * (60 << 20); print('T')")
+    inputs = "--input=1.txt", "--input=2.txt", "--encoding=utf-16"
+    out = stress(solution, *inputs, "--memory=50", *options).out
+    [again] = reproductions(out, tmp_path)
+    assert re.match(r"Too much memory .* in round 2", out)
+    assert re.match(r"Too much memory .* in round 1 \(your input\)", again.stdout)
+
+
+def test_a_large_input_of_the_plan_says_what_it_is_for(stress, monkeypatch):
+    monkeypatch.setattr("subtangle._cli.report._MOST_NUMBERS_SHOWN", 0)
+    assert "Its round is built to catch mistakes of logic; " in stress(ALWAYS_N).out
+
+
 def test_a_failure_that_does_not_repeat(stress):
     once = "import os, sys; os.path.exists('ran') or sys.exit(open('ran', 'w') and 1)"
     done = stress([sys.executable, "-S", "-c", f"{once}; print('N T N')"])

@@ -8,7 +8,7 @@ from itertools import product
 import numpy as np
 import oracle
 import pytest
-from helpers import RIGHT, games_named, swept, text_of
+from helpers import RIGHT, TOP, games_named, swept, text_of
 
 from subtangle import analyze, solve, validate
 from subtangle._limits import LIMITS
@@ -58,6 +58,15 @@ def test_stress_runs_every_input_of_the_suite(limits):
     run = digests(batch for _, batch in request.batches())
     assert set(digests(suite_batches(LIMITS[limits], 5))) < set(run)
     assert len(set(run)) == len(run)
+
+
+@pytest.mark.parametrize("limits", LIMITS)
+def test_the_guide_gives_each_input_the_purpose_that_a_report_does(limits):
+    page = (TOP / "docs" / "building-tests.md").read_text("utf-8")
+    rows = [line for line in page.splitlines() if line.startswith("| `")]
+    for batch in seeded_batches(LIMITS[limits], 1):
+        first_word = batch.name.partition("-")[0]
+        assert any(f"`{first_word}" in row and batch.purpose in row for row in rows), batch.name
 
 
 def test_rounds_past_the_usual_number_get_new_games():
