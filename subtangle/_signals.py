@@ -1,7 +1,14 @@
 """Ctrl-C, SIGTERM and SIGHUP raise KeyboardInterrupt, so that a command cleans up as it unwinds.
 
-Work that must not be broken off, such as that cleaning up, runs under a shield. A signal can arrive
-between any two statements, so their order in this file matters.
+Work that must not be broken off, such as that cleaning up, runs under a shield. The process has one
+shield, the flag `_handler.is_shielded`, and two parties set it:
+
+- A `shielded` or `unshielded` block sets it, and at its end puts back what it found. `stress` is
+  shielded as a whole, and unshielded only where it runs the solution or waits for a pipe.
+- The handler puts it up when it stops the command. It stays up to the end of the innermost such
+  block, or for good if there is none.
+
+A signal can arrive between any two statements, so their order in this file matters.
 """
 
 import signal

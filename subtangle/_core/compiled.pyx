@@ -106,15 +106,18 @@ cdef bint scan_tall(
     cdef Py_ssize_t first = 0 if board.shape[1] < BLOCK else board.shape[1] - FEW_COLUMNS
     cdef uint32_t bound
     while bottom > 0:
+        # The rows from `top` to before `stop` get the recurrence. At first that is the whole band.
         top, stop = max(0, bottom - BAND), bottom
         if first == 0 or least[first] == 1:  # No cell left of an entry of 1 can be marked.
+            # `top` moves down to the lowest row in which a cell may change `least`. If there is
+            # none, it stays at the band's first row, which is not tested here.
             for column in range(first, board.shape[1]):
                 bound = min(least[column], least[column + 1] - 1)
                 for row in reversed(range(top + 1, bottom if bound else 0)):
                     if may_be_below(&local, board[row, column], bound):
                         top = row
                         break
-            stop = top + 1
+            stop = top + 1  # Only that row gets the recurrence, and the next band ends above it.
         if marks_index_0(board[top:stop], lookup, least):
             return True
         allow_interrupt(&unchecked, (bottom - top) * board.shape[1])

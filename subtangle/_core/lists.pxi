@@ -44,6 +44,8 @@ def pack(rows):
     # A ragged matrix may have a long first row, so memory is taken only if all rows are alike.
     if columns == 0 or not all([is_row(each) and len(each) == columns for each in kept]):
         return None
+    # One long row may be listed many times, so the number of cells can overflow in C. The cast to
+    # <object> makes Python multiply, and a product that is too large then raises an error.
     cdef Memory packed = new_row(<object>len(kept) * columns, sizeof(int64_t), b"q")
     cdef uint64_t* cells = <uint64_t*>packed.start
     for row in range(len(kept)):

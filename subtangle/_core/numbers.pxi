@@ -18,17 +18,26 @@ cdef extern from "Python.h":
 cdef enum:
     LONGEST_TOKEN = 4096  # so that an endless token is refused, and not stored
     MOST_TOKENS_BETWEEN_TRIES = 64
-    MOST_AHEAD = 1 << 22  # the most numbers to reserve room for before their text has come
+    # Room is reserved for numbers whose text has not come yet, so that a large matrix needs few
+    # resizes. It grows with the numbers that have come, so a header alone gets none.
+    AHEAD_FOR_EACH_HELD = 256
+    MOST_AHEAD = 1 << 22
 
 
 @cython.final
 cdef class NumberReader:
     """Reads signed 32-bit numbers from text that arrives in blocks cut anywhere."""
 
-    # The unread text runs from `position` to `end`. MARGIN bytes precede it, and zeros follow.
+    # A kernel reads whole words, and so may look up to MARGIN bytes past each end of the text.
+    #
+    #     | spare | MARGIN earlier bytes | unread text | MARGIN zeros | spare |
+    #                                    ^ position    ^ end
+    #
+    # Each new block goes to the same place, which leaves room before it for the longest token.
+    # What is still unread of the last block is first moved into that room.
     cdef bytearray text
     cdef Py_ssize_t position, end
-    cdef bytearray numbers
+    cdef bytearray numbers  # the int32s for the present `read`, of which `held` have come so far
     cdef object view  # of `numbers` as int32s, or None. It is kept because it is slow to make.
     cdef readonly Py_ssize_t held
     cdef readonly int64_t line
@@ -112,7 +121,7 @@ cdef class NumberReader:
         if self.held == 0 and 4 * count > len(self.numbers):
             self.numbers = bytearray()
         if 4 * room > len(self.numbers):
-            room = min(count, room + min(256 * self.held, <Py_ssize_t>MOST_AHEAD))
+            room = min(count, room + min(AHEAD_FOR_EACH_HELD * self.held, <Py_ssize_t>MOST_AHEAD))
             self.view = None
             PyByteArray_Resize(self.numbers, 4 * room)
             if room == count:  # Asked for earlier, huge pages would make each resize a copy.

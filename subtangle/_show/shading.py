@@ -38,18 +38,21 @@ _CENTRED: dict[str, Any] = {"ha": "center", "va": "center_baseline"}
 
 
 class Shading:
-    """A colour for each value of `sequence`, by the first turn that needs it.
+    """A colour for each value of `coloured_sequence`, by the first turn that needs it.
+
+    That is the game's whole sequence, or beside an editorial's tables its part before the cut. The
+    strip above the board always shows the whole sequence, and marks where this one ends.
 
     Turns from `coloured_turns` on share one colour. Requires that no game reaches those.
     """
 
-    def __init__(self, frame: Frame, sequence: Integers, coloured_turns: int) -> None:
+    def __init__(self, frame: Frame, coloured_sequence: Integers, coloured_turns: int) -> None:
         from matplotlib.colors import LinearSegmentedColormap, to_rgba
 
         self._frame = frame
-        self._sequence = sequence
+        self._coloured_sequence = coloured_sequence
         self._coloured_turns = coloured_turns
-        _, first_turns = np.unique(sequence[:coloured_turns], return_index=True)
+        _, first_turns = np.unique(coloured_sequence[:coloured_turns], return_index=True)
         self._first_turns = np.sort(first_turns)
         shares = np.linspace(0, 1, len(self._first_turns))
         ramp = LinearSegmentedColormap.from_list("turns", _RAMP)(shares)
@@ -98,7 +101,7 @@ class Shading:
         boxes_that_fit = max(1, int(most_width / box_width))
 
         # Even if they do not fit, the strip has each colour, the present turn, and the repeat.
-        cut = len(self._sequence)
+        cut = len(self._coloured_sequence)
         needed = int(self._first_turns.max(initial=position.turn)) + 1
         if cut < len(sequence):
             needed += 1
@@ -107,7 +110,8 @@ class Shading:
         width = min(most_width, shown * 1.4 * box_width)
         bottom = 1 + _STRIP_GAP / board_height
         strip = ax.inset_axes((0, bottom, width / board_width, _STRIP_HEIGHT / board_height))
-        turns = FirstTurns(self._sequence[:shown], sequence).of(sequence[np.newaxis, :shown])
+        first_turns = FirstTurns(self._coloured_sequence[:shown], sequence)
+        turns = first_turns.of(sequence[np.newaxis, :shown])
         self._show(strip, turns, extent=(-0.5, shown - 0.5, 1, 0))
         self._label_strip(strip, sequence, shown, boxes_that_fit)
         if position.turn < shown:  # An arrow points at the value that is needed now.

@@ -23,10 +23,21 @@ _TOO_LARGE_TO_LINK = (
 
 
 class Tool(NamedTuple):
-    """A compiler or an interpreter."""
+    """A compiler or an interpreter.
+
+    `description` is what it has printed for its language's `probe`. These parts of it are used:
+
+        C and C++    "Target: x86_64-linux-gnu", and "clang version" if it is Clang
+        Rust         "host: x86_64-unknown-linux-gnu"
+        Java         "java.home = /usr/lib/jvm/17"
+        Python       "cpython at /usr/bin/python3", or "pypy at" and its path
+        Go           its root folder, and nothing else
+
+    It is empty for the interpreter of a #! line, unless that turns out to be a Python.
+    """
 
     command: list[str]  # It begins with a full path.
-    description: str  # what it says of itself, such as the system that it builds for
+    description: str
 
 
 class Build(NamedTuple):

@@ -108,7 +108,14 @@ def _blank_and_values(dice: Dice, top: int, length: int) -> tuple[int, list[int]
 def with_losing_steps(game: Game, turn: int, reach: int) -> Game:
     """A game of `game_of` in which the forced move of `turn` is the middle of a short staircase.
 
-    That has `reach` losing steps on each side, and the board grows by as many rows and columns.
+    That has `reach` losing steps on each side. To make room for them, as many blank rows are added
+    on top, and as many columns on the left. Here `reach` is 1, and the move b gets the steps:
+
+        a . . .          a . . . .      a stays in the corner, so that all three b's are legal.
+        . b . .          . . . b .
+        . . c .    ->    . . b . c      The two new c's refute the outer b's.
+        . . . d          . b . c .
+                         . . c . d
     """
     sequence, smaller = game
     blank = smaller[0, 1]

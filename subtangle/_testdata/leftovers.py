@@ -27,7 +27,17 @@ def falling(dice: Dice, most: int, least: int) -> Iterator[int]:
 
 
 def pairs_of_thin_boards(dice: Dice, side: int, by_columns: bool) -> Iterator[list[Game]]:
-    """Pairs of thin boards, for arrays by row or column. The games have up to three moves."""
+    """Pairs of thin boards, for arrays by row or column. The games have up to three moves.
+
+    The first game's chain ends in the last row. The second's ends one row higher, and its sequence
+    may ask for one more value, which is not on its board. Here both sequences are a b:
+
+        . .     . .
+        a .     a .     If the last row still counts as holding b, Narek seems to have a reply.
+        . b     . .
+
+    In half of the pairs the second board lacks that row, for a solution that clears only n rows.
+    """
     moves_of_first = (1, 2, 3)
     moves_and_length_of_second = [(0, 1), (1, 1), (1, 2), (2, 2), (2, 3)]
     rows_that_second_lacks = (0, 1)
@@ -47,6 +57,10 @@ def pairs_of_thin_boards(dice: Dice, side: int, by_columns: bool) -> Iterator[li
 def pair_by_turn(dice: Dice, moves: int, keeps_length: bool) -> list[Game]:
     """A chain, and then the same without its last move, for arrays by turn.
 
+        a . .     a . .
+        . b .     . b .     If the last turn still lists its old cell, the wrong player wins.
+        . . c     . . .
+
     The second sequence may keep its last value, so that the stale turn is inside it.
     """
     values = dice.sample(range(2, moves + 2), moves)
@@ -58,7 +72,15 @@ def pair_by_turn(dice: Dice, moves: int, keeps_length: bool) -> list[Game]:
 
 
 def pair_by_value(dice: Dice, limits: Limits, side: int, cells: int) -> list[Game]:
-    """Two boards of up to `cells`, whose greatest values change roles, for arrays by value."""
+    """Two boards of up to `cells`, whose greatest values change roles, for arrays by value.
+
+    Below, x is the old opening, r the reply and o the new opening. The sequences are x r o and o r.
+
+        . . . .     . . . .
+        . . . .     . . o .
+        . . . o     x . . r
+        . . . x
+    """
     rows = min(isqrt(cells), side)
     columns = min(cells // rows, side)
     top = limits.top_value(rows - 1, columns)
@@ -75,7 +97,8 @@ def pair_by_value(dice: Dice, limits: Limits, side: int, cells: int) -> list[Gam
 def pair_by_last_value(length: int) -> list[Game]:
     """A long sequence, and then a game that needs that sequence's last value.
 
-    It is against a solution that clears `turn_of[a[k]]` for each k, but stops too early.
+    It is against a solution that clears `turn_of[a[k]]` for each k, but stops too early. To such a
+    solution the second game's one value looks like a repeat, so it cuts the sequence to nothing.
     """
     first = _chain(list(range(1, length + 1)), moves=1, shape=(1, length))
     second = _chain([length], moves=1, shape=(1, length))

@@ -23,9 +23,16 @@ Maker = Callable[[Dice], list[Game]]
 
 LEAST_SIDE = 12  # The mixes have enough smaller games.
 
-# A solution may keep up to half of a late game's steps, as _LATE explains. If it keeps a sixth
-# at each end and a sixth in the middle, that is from 42% to 58% of the way down. If it keeps three
-# from one end for each from the other, that reaches 38% of the way. These two places escape both.
+# A solution may keep up to half of a late game's steps, as _LATE explains. One that keeps steps at
+# both ends finds the winners there, so one more winner lies where it does not look. Here are three
+# such solutions, with an x for each step that they keep, and the two places that escape them all:
+#
+#                                        top                bottom
+#     both ends and the middle           xxxx......xxxx......xxxx
+#     three quarters at the top end      xxxxxxxxx............xxx
+#     three quarters at the bottom end   xxx............xxxxxxxxx
+#                                                 ^    ^
+#                                               2/5    3/5
 _ABOVE_MIDDLE = 2 / 5
 _BELOW_MIDDLE = 3 / 5
 _LEEWAY = 1 / 100  # The seed moves such a step down by up to this share, to try other steps too.
