@@ -15,7 +15,7 @@ cell picked before. Whoever cannot move loses, also when the sequence has run ou
 Rows, columns and turns count from 0. For the command line, run `python -m subtangle --help`.
 """
 
-__version__ = "0.7.0"
+__version__ = "0.8.0"
 
 # Importing `typing` would cost more than solving most files. Type checkers know this name.
 TYPE_CHECKING = False

@@ -133,9 +133,10 @@ class Draft:
             fillers = sequence[self.distinct - 1 : self.distinct]
         if not self.budget.full and self.dice.one_in(2):
             fillers = fillers[:1]
-        shape = self.turns.shape
-        if self._all_differ:
-            blanks = fillers[self.dice.shuffled(self.turns.size).reshape(shape) % len(fillers)]
+        is_blank = self.turns == BLANK
+        if self._all_differ:  # Only blank cells take part, so the chain hides no filler.
+            picks = np.zeros_like(self.turns)
+            picks[is_blank] = self.dice.shuffled(int(is_blank.sum())) % len(fillers)
         else:
-            blanks = fillers[self.dice.below(len(fillers), shape)]
-        return Game(sequence, np.where(self.turns == BLANK, blanks, sequence[self.turns]))
+            picks = self.dice.below(len(fillers), self.turns.shape)
+        return Game(sequence, np.where(is_blank, fillers[picks], sequence[self.turns]))

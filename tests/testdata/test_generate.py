@@ -53,11 +53,20 @@ def test_the_families_reach_the_limits():
     assert all(a.max() == b.size for a, b in generate(seed=0, family="extreme"))
 
 
+@pytest.mark.parametrize("max_size", [2, 3, 30, 31])
+@pytest.mark.parametrize("seed", range(3))
+def test_a_largest_board_repeats_a_value_only_for_a_turn_that_is_not_played(seed, max_size):
+    for sequence, matrix in generate(seed=seed, family="largest", max_size=max_size):
+        not_played = set(sequence.tolist()) - set(matrix.flat)
+        assert not_played <= {sequence[-1]}
+        assert matrix.size - len(set(matrix.flat)) == len(not_played)
+
+
 def test_the_bytes_for_a_seed():
     games = [
         g for f in (None, *FAMILIES) for g in generate(seed=7, family=f, cases=20, max_size=30)
     ]
-    assert hashlib.sha256(text_of(*games)).hexdigest()[:16] == "28f5065c47e2cacd"
+    assert hashlib.sha256(text_of(*games)).hexdigest()[:16] == "d7edc3a3cead4d8b"
 
 
 @pytest.mark.parametrize(
