@@ -34,7 +34,7 @@ from subtangle._stress.compiler_output import excerpt
 from subtangle._stress.languages import LANGUAGE_NAMES, language_of
 from subtangle._stress.program import MB, Allowance
 from subtangle._stress.request import Request
-from subtangle._stress.result import Finding, Result
+from subtangle._stress.result import Ending, Finding, Result
 from subtangle._stress.solution import ONE_SOLUTION
 from subtangle._stress.startup import NotStartedError
 from subtangle._stress.stress import stress
@@ -259,7 +259,7 @@ def _line_to_test_again(
     it goes straight to the failing input.
     """
     games, trial = finding.smallest
-    if trial.verdict.is_over_a_limit:
+    if trial.verdict.is_over_a_limit and finding.ending != Ending.ANY_INPUT:
         arguments = _arguments(options, seed, rounds=1, with_inputs=False)
         if line := reproduce.judging_line(games, saved, arguments):
             return line
