@@ -3,10 +3,10 @@
 Work that must not be broken off, such as that cleaning up, runs under a shield. The process has one
 shield, the flag `_handler.is_shielded`, and two parties set it:
 
-- A `shielded` or `unshielded` block sets it, and at its end puts back what it found. `stress` is
-  shielded as a whole, and unshielded only where it runs the solution or waits for a pipe.
-- The handler puts it up when it stops the command. It stays up to the end of the innermost such
-  block, or for good if there is none.
+- A `shielded` or `unshielded` block sets it, and at its end puts back what it found. The command
+  `stress` is shielded as a whole, but unshielded while it tests the solution or waits for a pipe.
+- The handler sets it when it stops the command. It then stays set until the innermost such block
+  ends, or for good if there is none.
 
 A signal can arrive between any two statements, so their order in this file matters.
 """

@@ -140,11 +140,19 @@ def sanitizers():
 
 
 @pytest.fixture(scope="session")
-def jdk_10():
-    """An older JDK ignores or refuses the options that `stress` gives to a command."""
+def java_classes(tmp_path_factory):
+    """Compiles some code, and gives the environment in which a `java` command finds its classes."""
     version = subprocess.run(["java", "-version"], capture_output=True, text=True).stderr
     if int(re.search(r'version "(\d+)', version)[1]) < 10:
         pytest.skip("needs JDK 10 or later")
+
+    def compiled_from(code):
+        folder = tmp_path_factory.mktemp("classes")
+        (folder / "Classes.java").write_text(code)
+        subprocess.run(["javac", "Classes.java"], cwd=folder, check=True)
+        return {"CLASSPATH": str(folder)}
+
+    return compiled_from
 
 
 @pytest.fixture

@@ -78,6 +78,11 @@ def _what_was_counted(result: Result) -> str:
     rounds = result.allocations.rounds_counted
     if PEAK_IS_COMMITTED or rounds == result.rounds_passed:
         return "What is allocated but never touched was counted too."
+    if result.recursion_block:
+        return (
+            "Of what is allocated but never touched, only PyPy's block for the recursion limit was "
+            "counted."
+        )
     if rounds == 0:
         return "Only resident memory was measured, not what is allocated but never touched."
     return f"What is allocated but never touched was counted in only {counted(rounds, 'round')}."

@@ -12,7 +12,7 @@ from subtangle._files import is_stream
 from subtangle._game import Game
 from subtangle._signals import shielded, unshielded
 from subtangle._stress.edits import count_numbers
-from subtangle._stress.languages import java
+from subtangle._stress.languages import java, language_of
 from subtangle._stress.program import allowed_stack
 from subtangle._stress.result import Ending, Finding
 from subtangle._text.games import judge_text, write_games
@@ -21,17 +21,16 @@ _MOST_NUMBERS_IN_A_LINE = 150
 _command_line = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
 
 
-def keep(games: list[Game], wanted: str | None, was_stopped: bool) -> str | None:
+def keep(games: list[Game], wanted: str | None, needs_a_file: bool) -> str | None:
     """Save the input, and return where. If `wanted` fails or is None, a new temporary file serves.
 
-    A small input needs no file, as the report holds it. But the report of a search that was
-    stopped may never be read, since the terminal may be gone.
+    A small input gets no temporary file unless it `needs_a_file`, as the report holds it.
     """
     if wanted is not None:
         is_saved = _save_as(wanted, games)
         if is_saved and not is_stream(wanted):  # A stream cannot give the input back.
             return wanted
-    if _fits_in_a_line(games) and not was_stopped:
+    if _fits_in_a_line(games) and not needs_a_file:
         return None
     path = os.path.join(tempfile.gettempdir(), f"subtangle-failure-{os.urandom(6).hex()}.txt")
     try:
@@ -71,7 +70,7 @@ def direct_line(finding: Finding, saved: str | None) -> str | None:
     if saved:
         input_path = shlex.quote(os.path.abspath(saved) if is_source else saved)
     elif _fits_in_a_line(games):  # Not a pipe, since a solution may seek in or map its input.
-        steps += ["f=$(mktemp)", f'{_printing(games)} > "$f"']
+        steps += ["f=$(mktemp)", f'printf {judge_text(games).decode()!r} > "$f"']
         input_path = '"$f"'
     else:
         return None
@@ -92,28 +91,20 @@ def _fails_without_stress(finding: Finding) -> bool:
         return False
     trial = finding.smallest.trial
     if trial.verdict.is_over_a_limit:
-        # Only `stress` holds it to the limits. Without them it just answers, unless it dies.
+        # Only `stress` holds it to the limits, so on its own it shows something only if it dies.
         return bool(trial.outcome.status) or trial.diagnosis.memory_ran_out
     return True
 
 
-def judging_line(games: list[Game], saved: str | None, arguments: list[str]) -> str | None:
-    """A line that runs `subtangle stress` with these games as its --input, if one can."""
-    if saved:
-        return stress_line([f"--input={os.path.abspath(saved)}", *arguments])
-    if _fits_in_a_line(games):
-        return f"{_printing(games)} | {stress_line(['--input=-', *arguments])}"
-    return None
-
-
-def stress_line(arguments: list[str]) -> str:
-    """A line that runs `subtangle stress` with these arguments."""
+def stress_line(flags: list[str], solution: list[str]) -> str:
+    """A line that runs `subtangle stress` with these flags, and with the user's choice of tool."""
     start = ["subtangle"] if shutil.which("subtangle") else [sys.executable, "-m", "subtangle"]
-    return _command_line([*start, "stress", *arguments])
-
-
-def _printing(games: list[Game]) -> str:
-    return f"printf {judge_text(games).decode()!r}"
+    line = _command_line([*start, "stress", *flags, "--", *solution])
+    # The variable may have been set for that one command only, which Windows' shells cannot do.
+    language = language_of(solution[0])
+    if language and language.chosen_tool and sys.platform != "win32":
+        return f"{language.variable}={shlex.quote(language.chosen_tool)} {line}"
+    return line
 
 
 def _fits_in_a_line(games: list[Game]) -> bool:

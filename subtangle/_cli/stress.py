@@ -192,8 +192,8 @@ def _check_paths(files: list[str], options: Options) -> None:
         raise UsageError(f"{save}: --save cannot write there: {error.strerror}") from error
 
 
-def _arguments(options: Options, seed: int, rounds: int, with_inputs: bool) -> list[str]:
-    """The command line written out again, with or without what describes the user's inputs."""
+def _flags(options: Options, seed: int, rounds: int) -> list[str]:
+    """The options written out again, without those that describe the user's inputs."""
     named = [
         ("limits", options.limits),
         ("seed", seed),
@@ -202,13 +202,17 @@ def _arguments(options: Options, seed: int, rounds: int, with_inputs: bool) -> l
         ("timeout", f"{options.timeout:g}"),
         ("memory", options.memory),
     ]
-    if with_inputs:
-        named += [("input", path) for path in options.inputs]
-        named.append(("encoding", options.encoding))
     flags = [f"--{name}={value}" for name, value in named if value is not None]
     if not options.sanitize:
         flags.append("--no-sanitize")
-    return [*flags, "--", *options.command]
+    return flags
+
+
+def _input_flags(options: Options) -> list[str]:
+    flags = [f"--input={path}" for path in options.inputs]
+    if options.encoding:
+        flags.append(f"--encoding={options.encoding}")
+    return flags
 
 
 def _say_what_stopped_it(result: Result) -> None:
@@ -236,33 +240,30 @@ def _status(result: Result) -> int:
 
 def _report(result: Result, options: Options, can_repeat: bool) -> None:
     """Print the result, and save a failing input. `can_repeat` is false if an input was a pipe."""
-    if finding := result.finding:
-        # Saving comes first, because the terminal may be gone.
-        was_stopped = result.stopped_by is not None
-        saved = reproduce.keep(finding.smallest.games, options.save, was_stopped)
-        direct = reproduce.direct_line(finding, saved)
-        again = _line_to_test_again(finding, saved, options, result.request.seed, can_repeat)
-        lines = [line for line in (direct, again) if line]
-        with output_console() as console:
-            report_finding(console, result, finding, saved, lines)
+    if result.finding:
+        _report_a_failure(result, result.finding, options, can_repeat)
     elif result.was_interrupted or result.rounds_passed:
         with output_console() as console:
             report_rounds(console, result)
 
 
-def _line_to_test_again(
-    finding: Finding, saved: str | None, options: Options, seed: int, can_repeat: bool
-) -> str | None:
-    """A line on which `stress` finds the failure again, if there is one.
-
-    Usually it repeats the search. But only `stress` can show that a run is over a limit, so then
-    it goes straight to the failing input.
-    """
+def _report_a_failure(result: Result, finding: Finding, options: Options, can_repeat: bool) -> None:
     games, trial = finding.smallest
-    if trial.verdict.is_over_a_limit and finding.ending != Ending.ANY_INPUT:
-        arguments = _arguments(options, seed, rounds=1, with_inputs=False)
-        if line := reproduce.judging_line(games, saved, arguments):
-            return line
-    if not can_repeat:
-        return None
-    return reproduce.stress_line(_arguments(options, seed, finding.round.number, with_inputs=True))
+    # Only `stress` can show that a run is over a limit, so then it is given the failing input.
+    is_to_be_judged_alone = trial.verdict.is_over_a_limit and finding.ending != Ending.ANY_INPUT
+    # Saving comes first. If the search was stopped, the terminal may be gone and the report unread.
+    was_stopped = result.stopped_by is not None
+    saved = reproduce.keep(games, options.save, needs_a_file=was_stopped or is_to_be_judged_alone)
+
+    lines = []
+    if direct := reproduce.direct_line(finding, saved):
+        lines.append(direct)
+    seed = result.request.seed
+    if is_to_be_judged_alone and saved:
+        flags = [*_flags(options, seed, rounds=1), f"--input={os.path.abspath(saved)}"]
+        lines.append(reproduce.stress_line(flags, options.command))
+    elif can_repeat:
+        flags = [*_flags(options, seed, rounds=finding.round.number), *_input_flags(options)]
+        lines.append(reproduce.stress_line(flags, options.command))
+    with output_console() as console:
+        report_finding(console, result, finding, saved, lines)

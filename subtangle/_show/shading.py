@@ -40,8 +40,8 @@ _CENTRED: dict[str, Any] = {"ha": "center", "va": "center_baseline"}
 class Shading:
     """A colour for each value of `coloured_sequence`, by the first turn that needs it.
 
-    That is the game's whole sequence, or beside an editorial's tables its part before the cut. The
-    strip above the board always shows the whole sequence, and marks where this one ends.
+    Usually that is the game's whole sequence. In a picture of an editorial's tables, it is only the
+    part before the cut. The strip above the board shows the whole sequence, and marks the cut.
 
     Turns from `coloured_turns` on share one colour. Requires that no game reaches those.
     """

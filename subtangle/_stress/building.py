@@ -31,7 +31,7 @@ class Tool(NamedTuple):
         Rust         "host: x86_64-unknown-linux-gnu"
         Java         "java.home = /usr/lib/jvm/17"
         Python       "cpython at /usr/bin/python3", or "pypy at" and its path
-        Go           its root folder, and nothing else
+        Go           its root folder and nothing else, or nothing if no go is found there
 
     It is empty for the interpreter of a #! line, unless that turns out to be a Python.
     """

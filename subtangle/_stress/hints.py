@@ -54,9 +54,10 @@ def hints(solution: Solution, finding: Finding, request: Request) -> Iterator[st
         yield from _about_the_stack(finding)
     if trial.memory.recursion_block > request.allowance.memory:
         yield (
-            f"The cause is the recursion limit. PyPy allocates {megabytes(block_size(100_000))} "
-            "for each 100,000 of it, and the judge counts that even if it is never touched. No "
-            f"game has more than {request.limits.side:,} moves, so try a much lower limit."
+            "The cause is the recursion limit. PyPy allocates room for all those calls at once, "
+            f"{megabytes(block_size(100_000))} for every 100,000, and the judge counts it even if "
+            f"it is never touched. No game has more than {request.limits.side:,} moves, so try a "
+            "much lower limit."
         )
     if _has_a_huge_request(solution, finding):
         yield (

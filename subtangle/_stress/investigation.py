@@ -156,7 +156,8 @@ class Investigation:
         if uncut.verdict.is_over_a_limit:
             self.finding = self.finding._replace(passes_with_the_cut=True)
         elif allowance == limits:
-            self._end_as(Ending.FLAKY)
+            # Then the cases, too, may have passed on their own by luck.
+            self.finding = self.finding._replace(ending=Ending.FLAKY, is_right_alone=False)
 
     def _keep_the_most_reliable(self) -> None:
         """Run the smallest input and the milestones many times, and keep the one that fails most.

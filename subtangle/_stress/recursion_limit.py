@@ -11,12 +11,13 @@ from subtangle._stress.program import Program
 
 # A 64-bit PyPy wants 163,840 words for each 1,000 of the limit (pypy/module/sys/vm.py).
 _BYTES_FOR_A_THOUSAND = 163_840 * 8
+_HIGHEST_LIMIT = 10**6  # The judge's PyPy takes any higher one for this.
 
 _FOLDER = "recursion-hook"  # It lies in the folder in which the program runs.
 _NOTES = "limits"
 
-# Python imports a module called sitecustomize at its start. So the solution is still run as it is,
-# and its tracebacks look as usual. This code also runs under Python 2.
+# Python imports a module called sitecustomize at its start. So the solution needs no launcher,
+# which would show in every traceback. This code also runs under Python 2.
 _HOOK = f"""
 import os, sys
 
@@ -38,7 +39,8 @@ if "__pypy__" in sys.builtin_module_names:  # The solution may start a CPython.
     note_the_limit()
     sys.setrecursionlimit = setrecursionlimit
 
-# This module may hide one of the user's. If it does not, Python ignores the ImportError.
+# The user may have a sitecustomize too, so this one steps aside and imports that. If there is none,
+# the import fails, which Python ignores.
 sys.path[:] = [entry for entry in sys.path if os.path.abspath(entry) != folder]
 del sys.modules["sitecustomize"]
 import sitecustomize
@@ -47,7 +49,7 @@ import sitecustomize
 
 def block_size(limit: int) -> int:
     """The bytes that PyPy allocates for a recursion limit."""
-    return limit * _BYTES_FOR_A_THOUSAND // 1000
+    return min(limit, _HIGHEST_LIMIT) * _BYTES_FOR_A_THOUSAND // 1000
 
 
 def write_hook(build_folder: Path) -> None:

@@ -27,8 +27,9 @@ _WINDOWS_GIVES_UP = {
 _JVM_DOES_NOT_START = re.compile(
     r"^Error occurred during initialization of |^Error: Could not create the Java Virtual Machine"
 )
-_JVM_CANNOT_LOAD_THE_CLASS = re.compile(
-    r"^Error: (Could not find or load main class|Unable to access jarfile) "
+_JVM_CANNOT_LOAD_A_FILE = re.compile(
+    r"^Error: (Could not find or load main class|(Unable to access|Invalid or corrupt) jarfile) "
+    r"|^Error: could not open `"  # an @file
     r"|java\.lang\.UnsupportedClassVersionError: "  # The JVM is older than the compiler.
 )
 
@@ -54,7 +55,7 @@ def check_that_it_started(program: Program, failed_run: Outcome) -> None:
     if any(map(_JVM_DOES_NOT_START.search, lines)):
         advice = java.advice_on_our_options(program.environment, complaint="\n".join(lines))
         raise NotStartedError("the JVM says:", *_quoted(lines), *advice)
-    if any(map(_JVM_CANNOT_LOAD_THE_CLASS.search, lines)):
+    if any(map(_JVM_CANNOT_LOAD_A_FILE.search, lines)):
         raise NotStartedError("the JVM says:", *_quoted(lines))
 
 

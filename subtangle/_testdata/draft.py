@@ -134,7 +134,7 @@ class Draft:
         if not self.budget.full and self.dice.one_in(2):
             fillers = fillers[:1]
         is_blank = self.turns == BLANK
-        if self._all_differ:  # Only blank cells take part, so the chain hides no filler.
+        if self._all_differ:  # The fillers are dealt out to the blank cells alone, one to each.
             picks = np.zeros_like(self.turns)
             picks[is_blank] = self.dice.shuffled(int(is_blank.sum())) % len(fillers)
         else:

@@ -74,11 +74,11 @@ def pair_by_turn(dice: Dice, moves: int, keeps_length: bool) -> list[Game]:
 def pair_by_value(dice: Dice, limits: Limits, side: int, cells: int) -> list[Game]:
     """Two boards of up to `cells`, whose greatest values change roles, for arrays by value.
 
-    Below, x is the old opening, r the reply and o the new opening. The sequences are x r o and o r.
+    The first sequence is x r o, so x is the old opening. The second is o r, which Narek wins:
 
-        . . . .     . . . .
-        . . . .     . . o .
-        . . . o     x . . r
+        . . . .     . . . .     Tsovak seems to win if r still counts as seen, and so as a repeat,
+        . . . .     . . o .     or if x still counts as an opening,
+        . . . o     x . . r     or if o is still listed in its old cell.
         . . . x
     """
     rows = min(isqrt(cells), side)
@@ -87,8 +87,6 @@ def pair_by_value(dice: Dice, limits: Limits, side: int, cells: int) -> list[Gam
     old_opening, reply, opening = dice.sample(range(top - 2, top + 1), 3)
     first = _chain([old_opening, reply, opening], moves=1, shape=(rows, columns))
     first.matrix[-2, -1] = opening
-    # Narek wins this, unless the reply counts as a repeat, the old opening still counts as one,
-    # or the opening is still listed in its old cell.
     second = _chain([opening, reply], moves=2, shape=(rows - 1, columns))
     second.matrix[-1, 0] = old_opening
     return [first, second]

@@ -2,7 +2,7 @@
 
 _LOGIC = "mistakes of logic"
 _NO_MEMO = "searches with no memo"
-_MANY_REPLIES = "trying many replies for each move"
+_MANY_REPLIES = "code that tries many replies for each move"
 _NO_CUT = "code that is slow because it does not cut the sequence before its first repeated value"
 
 # Each key is the start of an input's name.
@@ -13,17 +13,17 @@ _PURPOSES = {
     "mix": _LOGIC,
     "many": "mistakes of logic, and slow clearing between cases",
     "chain": "limited depth and greedy choices",
-    "choice": "trying only some of the moves",
+    "choice": "code that tries only some of the moves",
     "repeats": "mishandled repeats",
     "dense": "slow searches",
     "near-miss": "off-by-one errors",
-    "thin": "mistaking rows for columns",
+    "thin": "code that mistakes rows for columns",
     "extreme": "narrow types and weak hashing",
     "random": "mishandled values that are not on the board",
     "largest": "small arrays and slow code",
     "long-sequences": "a length kept in too few bits",
     "stale": "arrays that are not cleared between cases",
-    "own-replies": "forgetting some winning moves, and slow searches",
+    "own-replies": "slow searches, and code that forgets some winning moves",
     "forks": _NO_MEMO,
     "winners-last": _NO_MEMO,
     "reply": _MANY_REPLIES,

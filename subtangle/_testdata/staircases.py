@@ -29,8 +29,8 @@ LEAST_SIDE = 12  # The mixes have enough smaller games.
 #
 #                                        top                bottom
 #     both ends and the middle           xxxx......xxxx......xxxx
-#     three quarters at the top end      xxxxxxxxx............xxx
-#     three quarters at the bottom end   xxx............xxxxxxxxx
+#     mostly the top end                 xxxxxxxxx............xxx
+#     mostly the bottom end              xxx............xxxxxxxxx
 #                                                 ^    ^
 #                                               2/5    3/5
 _ABOVE_MIDDLE = 2 / 5

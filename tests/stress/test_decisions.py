@@ -635,6 +635,16 @@ def test_a_time_out_that_has_gone_away_is_not_blamed_on_the_cut(report):
 
 
 @pytest.mark.usefixtures("no_shrinking")
+def test_a_time_out_that_has_gone_away_is_not_blamed_on_the_other_cases(report):
+    games = [REPEATING] * 2
+    is_still_slow = iter([True] * 4)  # in the search twice, after shrinking, and after the cases
+    solution = only_if(lambda given: given == games and next(is_still_slow, False), STOPPED)
+    out = report(solution, inputs=[games])
+    assert FLAKY in out
+    assert "on its own" not in out
+
+
+@pytest.mark.usefixtures("no_shrinking")
 @pytest.mark.parametrize("purpose", ["a mistake", None])
 def test_a_large_input_is_described_once_and_with_its_purpose(report, purpose):
     out = report(in_turn(STOPPED), inputs=[[LARGE]], purpose=purpose)

@@ -173,12 +173,8 @@ HEAP = """class Heap { public static void main(String[] w) throws Exception {
 
 
 @pytest.fixture(scope="module")
-def heap_class(tmp_path_factory, jdk_10):
-    """The environment in which `java Heap` starts it."""
-    folder = tmp_path_factory.mktemp("classes")
-    (folder / "Heap.java").write_text(HEAP)
-    subprocess.run(["javac", "Heap.java"], cwd=folder, check=True)
-    return {"CLASSPATH": str(folder)}
+def heap_class(java_classes):
+    return java_classes(HEAP)
 
 
 @needs("javac")

@@ -117,7 +117,7 @@ def test_static_arrays_count_in_full(stress_source, smallest, shape, memory, wor
     done = stress_source("a.c", code, *smallest, f"--memory={memory}", "--no-sanitize")
     assert re.match(words, done.out), done.err
     assert done.returncode == (memory == 256)
-    assert "printf" not in done.out  # Any input fails, so none is needed to reproduce it.
+    assert "failure-" not in done.out or os.name == "nt"  # Any input fails, so none is saved.
 
 
 @needs("go")

@@ -88,7 +88,7 @@ def start(tmp_path, temporary_folder, show_if_it_fails):
             finally:
                 process.kill()  # Otherwise a failed test would wait for it for ever.
                 # Unless a test takes standard error itself, pytest has captured that.
-                show_if_it_fails(process.wait(), "")
+                show_if_it_fails(process.wait(), process.stderr.read() if process.stderr else "")
 
     return started
 

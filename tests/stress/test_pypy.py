@@ -1,12 +1,13 @@
 """On PyPy, the block that is allocated for the recursion limit counts as memory."""
 
 import os
+import re
 import shlex
 import subprocess
 import sys
 
 import pytest
-from helpers import linux_only, needs, posix_only
+from helpers import linux_only, needs, posix_only, reproductions
 
 from subtangle._stress.program import MB
 from subtangle._stress.recursion_limit import block_size
@@ -14,7 +15,7 @@ from subtangle._stress.recursion_limit import block_size
 pytestmark = [posix_only, needs("pypy3"), pytest.mark.usefixtures("one_repeat")]
 
 TOO_MUCH = "Too much memory (sys.setrecursionlimit allocates 1,250 MB; the limit is 256 MB)"
-CAUSE = "The cause is the recursion limit. PyPy allocates 125 MB for each 100,000 of it"
+CAUSE = "The cause is the recursion limit. PyPy allocates room for all those calls at once, 125 MB"
 
 
 @pytest.fixture
@@ -55,6 +56,15 @@ def test_a_high_limit_is_too_much_memory(on_pypy, code):
     assert CAUSE in out
 
 
+def test_the_line_that_reproduces_runs_on_pypy_too(on_pypy, tmp_path):
+    [again] = reproductions(on_pypy("sys.setrecursionlimit(10**6)"), tmp_path)
+    assert again.stdout.startswith(TOO_MUCH)
+
+
+def test_an_old_pypy_that_keeps_any_limit_is_judged_as_a_new_one():
+    assert block_size(10**9) == 1250 * MB
+
+
 def test_each_run_has_its_own_limit(on_pypy, tmp_path):
     (tmp_path / "wide.txt").write_text("1 1 1 4 1 1 1 1 1")
     code = "sys.setrecursionlimit(10**6 if len(sys.stdin.read().split()) > 6 else 2000)"
@@ -82,6 +92,7 @@ def test_what_passes(on_pypy, code, peak):
     verdict, _, memory = on_pypy(code).splitlines()
     assert verdict.startswith("Passed")
     assert peak in memory
+    assert memory.endswith("only PyPy's block for the recursion limit was counted.")
 
 
 def test_cpython_allocates_no_such_block(on_pypy):
@@ -92,11 +103,13 @@ def test_cpython_allocates_no_such_block(on_pypy):
 def test_other_memory_is_not_blamed_on_the_recursion_limit(on_pypy):
     out = on_pypy("sys.setrecursionlimit(10**5); held = b'x' * (150 << 20)", "--memory=140")
     assert out.startswith("Too much memory")
-    assert "recursion" not in out
+    assert not re.search("setrecursionlimit|recursion limit", out)
 
 
 def test_a_pypy_that_does_not_import_the_hook_still_runs(on_pypy):
-    assert on_pypy("sys.setrecursionlimit(10**5)", python="pypy3 -I").startswith("Passed")
+    out = on_pypy("sys.setrecursionlimit(10**5)", python="pypy3 -I")
+    assert out.startswith("Passed")
+    assert "Only resident memory was measured" in out
 
 
 def test_the_hook_leaves_no_trace_in_the_solution_or_the_report(on_pypy, tmp_path):

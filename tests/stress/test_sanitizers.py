@@ -143,6 +143,19 @@ def test_a_plain_failure_gets_the_sanitizers_diagnosis(stress_source):
     assert "on this input:\nload of null pointer of type 'int', at a.c:3\n" in out
 
 
+# This puts a program with no fixed address where vm.mmap_rnd_bits=32 sometimes does.
+AT_AN_UNLUCKY_ADDRESS = (
+    'case "$*" in *-no-pie*) ;; *) set -- "$@" -Wl,-Ttext-segment=0x610000000000;; esac'
+)
+
+
+@needs_sanitizers
+def test_the_users_own_sanitizers_get_a_fixed_address_too(stress_source, smallest, compiler):
+    env = {"CXX": compiler(AT_AN_UNLUCKY_ADDRESS)["CXX"] + " -fsanitize=address"}
+    code = '#include <cstdio>\nint main() { puts("T"); }'
+    assert stress_source("a.cpp", code, *smallest, "--no-sanitize", env=env).returncode == 0
+
+
 @needs_sanitizers
 @pytest.mark.parametrize(
     ("pattern", "instead", "remark"),
@@ -155,12 +168,7 @@ def test_a_plain_failure_gets_the_sanitizers_diagnosis(stress_source):
             "found no undefined behaviour",
         ),
         ("-no-pie", 'echo "unknown option -no-pie"; exit 1', "found no undefined behaviour"),
-        # This puts a program with no fixed address where vm.mmap_rnd_bits=32 sometimes does.
-        (
-            "-fsanitize",
-            'case "$*" in *-no-pie*) ;; *) set -- "$@" -Wl,-Ttext-segment=0x610000000000;; esac',
-            "found no undefined behaviour",
-        ),
+        ("-fsanitize", AT_AN_UNLUCKY_ADDRESS, "found no undefined behaviour"),
     ],
     ids=["no sanitizers", "no start", "no junk", "no -no-pie", "an unlucky address"],
 )
@@ -250,8 +258,8 @@ def test_a_refused_new_is_too_much_memory_without_the_sanitizers(stress_with):
 def test_a_block_counts_twice_while_it_grows(stress_with, tmp_path):
     out = stress_with("grown").out
     assert out.startswith("Too much memory (279 MB; ")
-    [line] = out.partition("\nReproduce:\n")[2].splitlines()
-    assert " | subtangle stress " in line  # The program alone would show nothing wrong.
+    # The program alone would show nothing wrong.
+    assert "Reproduce:\nCXX=./cxx subtangle stress " in out
 
 
 @built_once

@@ -1,7 +1,6 @@
 """A program that never started gets no verdict, and one that did start keeps its own."""
 
 import re
-import shlex
 import subprocess
 
 import pytest
@@ -90,7 +89,7 @@ def test_the_loaders_words_beside_right_answers(stress, smallest):
 
 def refusal_of(errors="", status=1):
     """What is said of a Java command or any other that fails so, or None if it gets a verdict."""
-    program = Program([], java.command_environment([], 256 * MB))
+    program = Program([], java.command_environment([], 512 * MB))
     try:
         check_that_it_started(program, Outcome(status, stderr=errors.encode(), read_input=None))
     except NotStartedError as error:
@@ -109,6 +108,8 @@ def refusal_of(errors="", status=1):
         "dyld: Symbol not found: __ZSt21ios_base_library_initv",
         "Error occurred during initialization of boot layer",
         "Error: Unable to access jarfile a.jar",
+        "Error: Invalid or corrupt jarfile a.jar",
+        "Error: could not open `options'",
         "\tjava.lang.UnsupportedClassVersionError: A has been compiled by a more recent version",
     ],
 )
@@ -147,16 +148,16 @@ NO_JVM = "\nError: Could not create the Java Virtual Machine."
 
 
 @pytest.mark.parametrize(
-    ("errors", "example"),
+    ("errors", "advice"),
     [
-        ("Unrecognized VM option 'InitialRAMPercentage=0'", "-Xms8M -Xmx256M"),
-        ("Conflicting collector combinations in option list", "-XX:+UseG1GC"),
-        ("JVMJ9GC017E -Xms too small, must be at least 1 Mbytes", "-Xms8M -Xmx256M"),
-        ("JVMJ9GC020E -Xms too large for heap", "-Xms1g"),
+        ("Unrecognized VM option 'InitialRAMPercentage=0'", "Write -Xms8M -Xmx512M in the command"),
+        ("Conflicting collector combinations in option list", "cannot see a collector"),
+        ("JVMJ9GC017E -Xms too small, must be at least 1 Mbytes", "Write -Xms8M -Xmx512M"),
+        ("JVMJ9GC020E -Xms too large for heap", "cannot see an -Xms"),
     ],
 )
-def test_the_advice_for_jdk_9_and_openj9(errors, example):
-    assert refusal_of(errors + NO_JVM).endswith(f'env JAVA_TOOL_OPTIONS="{example}"')
+def test_the_advice_for_jdk_9_and_openj9(errors, advice):
+    assert advice in refusal_of(errors + NO_JVM)
 
 
 def test_the_users_own_option_is_not_taken_for_ours(monkeypatch):
@@ -177,35 +178,32 @@ class Early { static int[] table = new int[-1]; public static void main(String[]
 
 
 @pytest.fixture(scope="module")
-def classes(tmp_path_factory, jdk_10):
-    """The environment in which `java` finds those."""
-    folder = tmp_path_factory.mktemp("classes")
-    (folder / "Right.java").write_text(CLASSES)
-    subprocess.run(["javac", "Right.java"], cwd=folder, check=True)
-    return {"CLASSPATH": str(folder)}
+def classes(java_classes):
+    return java_classes(CLASSES)
 
 
 @posix_only
 @needs("javac")
 @pytest.mark.xdist_group("startup")
 @pytest.mark.parametrize(
-    ("script", "complaint"),
+    ("option", "complaint", "advice"),
     [
-        ("java -XX:+UseG1GC Right", "Multiple garbage collectors selected"),
-        ("java -Xms1g Right | cat", "Initial heap size set to a larger value"),
+        ("-XX:+UseParallelGC", "Multiple garbage collectors selected", "cannot see a collector"),
+        ("-Xms1g", "Initial heap size set to a larger value", "cannot see an -Xms"),
     ],
 )
 def test_a_script_that_conflicts_with_our_options_passes_with_the_advice(
-    stress, smallest, tmp_path, classes, script, complaint
+    stress, smallest, tmp_path, classes, option, complaint, advice
 ):
-    (tmp_path / "run").write_text(script)
+    (tmp_path / "run").write_text(f"java {option} Right | cat")  # The pipe hides its status.
     done = stress(["sh", "run"], env=classes)
     assert (done.returncode, done.out) == (2, "")
     assert done.err.startswith(f"{NO_VERDICT}the JVM says:\n    Error occurred during")
     assert complaint in done.err
     assert "into JDK_JAVA_OPTIONS: -XX:+UseSerialGC " in done.err
-    [advised] = re.findall("put this before it: (.*)", done.err)
-    assert stress([*shlex.split(advised), "sh", "run"], *smallest, env=classes).returncode == 0
+    assert advice in done.err
+    [variable] = re.findall(r"set the variable (\w+)", done.err)
+    assert stress(["sh", "run"], *smallest, env=classes | {variable: option}).returncode == 0
 
 
 @needs("javac")

@@ -43,8 +43,7 @@ class _Conflict(NamedTuple):
 
     our_option: str
     complaint: str  # a pattern for the JVM's words
-    advice: str
-    example: str  # of what to write in the command
+    advice: str  # {heap} becomes the options that give the judge's heap.
 
 
 _CONFLICTS = (
@@ -53,21 +52,17 @@ _CONFLICTS = (
         complaint="Multiple garbage collectors|Conflicting collector",
         advice="stress cannot see a collector that a script or an @file chooses. Write yours in "
         "the command too, and stress leaves out its own.",
-        example="-XX:+UseG1GC",
     ),
     _Conflict(
         "-Xmx",
         complaint="larger value than the maximum heap size|-Xms too large",
         advice="stress cannot see an -Xms in a script or an @file. Write yours in the command too, "
         "and stress leaves out its -Xmx.",
-        example="-Xms1g",
     ),
     _Conflict(
         _SMALLEST_FIRST_HEAP,
         complaint="InitialRAMPercentage|-Xms too small",  # from JDK 9, and from OpenJ9
-        advice="Write -Xms8M and the memory limit, such as -Xmx256M, in the command, and stress "
-        f"leaves out {_SMALLEST_FIRST_HEAP}.",
-        example="-Xms8M -Xmx256M",
+        advice="Write {heap} in the command, and stress leaves out -XX:InitialRAMPercentage.",
     ),
 )
 
@@ -112,13 +107,11 @@ def advice_on_our_options(environment: dict[str, str], complaint: str) -> Iterat
     if not ours:  # A source gets its options in another way, and has no command to change.
         return
     yield f"To run Java as the judge does, stress put these into JDK_JAVA_OPTIONS: {ours}"
+    heap = " ".join([_JUDGES_FIRST_HEAP, *re.findall(r"-Xmx\S+", ours)])
     for conflict in _CONFLICTS:
         if conflict.our_option in ours and re.search(conflict.complaint, complaint):
-            yield conflict.advice
-            yield (
-                "If the command is a script, put this before it: "
-                f'env JAVA_TOOL_OPTIONS="{conflict.example}"'
-            )
+            yield conflict.advice.format(heap=heap)
+            yield "If the command is a script, set the variable JAVA_TOOL_OPTIONS to that instead."
 
 
 def is_started_by(command: list[str], stderr: bytes) -> bool:

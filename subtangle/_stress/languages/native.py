@@ -165,7 +165,9 @@ def _build_c_family(
     sources = [_HOOKS, builder.source] if sanitized else [builder.source]
     arguments = [language, *map(str, sources), "-O2", "-DONLINE_JUDGE", *flags]
     arguments += [*target.stack, *target.libraries]
-    arguments += [*SANITIZER_FLAGS, *target.if_sanitized] if sanitized else target.unless_sanitized
+    arguments += SANITIZER_FLAGS if sanitized else target.unless_sanitized
+    if sanitized or _user_added_sanitizers(builder):
+        arguments += target.if_sanitized
     if any(word.startswith("-std=") for word in builder.tool.command):  # The user has chosen one.
         _compile(builder, arguments)
     else:
@@ -226,9 +228,12 @@ def _refused_flags(error: CompileError, flags: Iterable[str]) -> list[str]:
     return [flag for flag in flags if any(flag in line for line in lines)]
 
 
+def _user_added_sanitizers(builder: Builder) -> bool:
+    return any(word.startswith("-fsanitize") for word in builder.tool.command)
+
+
 def _finish_plain(builder: Builder) -> Build:
-    user_added_sanitizers = any(word.startswith("-fsanitize") for word in builder.tool.command)
-    environment = SANITIZER_OPTIONS if user_added_sanitizers else {}
+    environment = SANITIZER_OPTIONS if _user_added_sanitizers(builder) else {}
     build = _finish(builder, JUDGE_STACK, environment)
     image = (builder.folder / _EXECUTABLE).read_bytes()
     return build._replace(static_size=static_size(image), calls_freopen=b"freopen" in image)
