@@ -257,7 +257,10 @@ def _is_too_large_to_show(games: list[Game]) -> bool:
 def _description(games: list[Game], its_round: Round) -> Iterator[str]:
     yield f"{_shape(games)}. It is too large to show."
     if its_round.purpose:
-        yield f"Its round is built to catch {its_round.purpose}; the cause here may be another."
+        yield (
+            f"It comes from a round built to catch {its_round.purpose}; the cause here may be "
+            "another."
+        )
 
 
 def _shape(games: list[Game]) -> str:

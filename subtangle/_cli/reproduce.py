@@ -12,6 +12,7 @@ from subtangle._files import is_stream
 from subtangle._game import Game
 from subtangle._signals import shielded, unshielded
 from subtangle._stress.edits import count_numbers
+from subtangle._stress.judge import Verdict
 from subtangle._stress.languages import java, language_of
 from subtangle._stress.program import allowed_stack
 from subtangle._stress.result import Ending, Finding
@@ -89,11 +90,14 @@ def _fails_without_stress(finding: Finding) -> bool:
     """Whether the program, run on its own, would show the failure."""
     if finding.ending == Ending.ANY_INPUT:  # It was never run.
         return False
-    trial = finding.smallest.trial
-    if trial.verdict.is_over_a_limit:
-        # Only `stress` holds it to the limits, so on its own it shows something only if it dies.
-        return bool(trial.outcome.status) or trial.diagnosis.memory_ran_out
-    return True
+    games, trial = finding.smallest
+    if not trial.verdict.is_over_a_limit:
+        return True
+    # Only `stress` holds it to the limits. On its own it just answers, unless it dies or hangs.
+    dies = bool(trial.outcome.status) or trial.diagnosis.memory_ran_out
+    was_stopped = trial.verdict == Verdict.TIME_OUT and trial.outcome.status is None
+    hangs = was_stopped and _fits_in_a_line(games)  # So small an input explains no slowness.
+    return dies or hangs
 
 
 def stress_line(flags: list[str], solution: list[str]) -> str:

@@ -91,8 +91,8 @@ class TableText:
             "has no marked cell of turn p + 1 or earlier below and right of our cell. A marked "
             "cell of turn p + 1 would be his reply. Now suppose that a cell down there is marked "
             "for an earlier turn. The open part of the board only shrinks, so everything down "
-            "there was already open on that turn. A player could then have won there before turn "
-            "p, so best play can do without our cell."
+            "there was already open on that turn. Roughly speaking, a player could then have won "
+            "there before turn p, so best play can do without our cell."
         )
         yield from trace.decisions(self._width)
         for first_turn, player in enumerate(Player):

@@ -53,12 +53,7 @@ def hints(solution: Solution, finding: Finding, request: Request) -> Iterator[st
         yield from _about_the_input(finding)
         yield from _about_the_stack(finding)
     if trial.memory.recursion_block > request.allowance.memory:
-        yield (
-            "The cause is the recursion limit. PyPy allocates room for all those calls at once, "
-            f"{megabytes(block_size(100_000))} for every 100,000, and the judge counts it even if "
-            f"it is never touched. No game has more than {request.limits.side:,} moves, so try a "
-            "much lower limit."
-        )
+        yield _about_the_recursion_limit(trial.verdict, most_moves=request.limits.side)
     if _has_a_huge_request(solution, finding):
         yield (
             "AddressSanitizer refused one request for over 2 GB. The usual causes are a table that "
@@ -98,11 +93,24 @@ def _about_the_other_cases(trial: Trial) -> str:
     return f"{fact} The usual causes are {causes}."
 
 
+def _about_the_recursion_limit(verdict: Verdict, most_moves: int) -> str:
+    if verdict == Verdict.TOO_MUCH_MEMORY:
+        start = "The cause is the recursion limit."
+    else:
+        start = "It also needs too much memory, because of its recursion limit."
+    return (
+        f"{start} PyPy allocates room for all those calls at once, "
+        f"{megabytes(block_size(100_000))} for every 100,000, and the judge counts it even if it "
+        f"is never touched. No game has more than {most_moves:,} moves, so try a limit of 10,000."
+    )
+
+
 def _about_the_sanitized_build(verdict: Verdict) -> Iterator[str]:
     if verdict == Verdict.TOO_MUCH_MEMORY:
         yield (
-            "That is its static arrays and what it asked for, which the judge counts even if "
-            "it is never touched. The sanitized build measured it, without its own memory."
+            "The memory in the verdict is its static arrays and what it asked for, which the judge "
+            "counts even if it is never touched. The sanitized build measured it, without its own "
+            "memory."
         )
         return
     yield (

@@ -139,15 +139,16 @@ class Investigation:
     def _try_the_cut(self) -> None:
         """See whether the input passes once each sequence is cut before its first repeat."""
         games = self.finding.smallest.games
-        cut_games = [with_the_cut(game) for game in games]
-        if cut_games == games:
+        cut = self._pass_with_the_cut(games)
+        if cut is None:
             return
-        limits = self._request.allowance
-        cut = self._run_failing_build(self._written(cut_games), limits)
-        if cut.verdict != Verdict.PASSED:
+        # Shrinking makes values alike, so it may have made the very repeat that the cut needs.
+        has_shrunk = self.finding.smallest is not self.finding.first
+        if has_shrunk and self._pass_with_the_cut(self.finding.first.games) is None:
             return
         # A solution that is close to a limit may have passed by luck. So the uncut input must fail
         # again, and must need clearly more than the cut one did.
+        limits = self._request.allowance
         clearly_more = _with_margins(cut.outcome.seconds, cut.memory.counted)
         allowance = Allowance(
             max(limits.seconds, clearly_more.seconds), max(limits.memory, clearly_more.memory)
@@ -158,6 +159,14 @@ class Investigation:
         elif allowance == limits:
             # Then the cases, too, may have passed on their own by luck.
             self.finding = self.finding._replace(ending=Ending.FLAKY, is_right_alone=False)
+
+    def _pass_with_the_cut(self, games: list[Game]) -> Trial | None:
+        """The run on these games once they are cut, unless it fails or there is nothing to cut."""
+        cut_games = [with_the_cut(game) for game in games]
+        if cut_games == games:
+            return None
+        trial = self._run_failing_build(self._written(cut_games), self._request.allowance)
+        return trial if trial.verdict == Verdict.PASSED else None
 
     def _keep_the_most_reliable(self) -> None:
         """Run the smallest input and the milestones many times, and keep the one that fails most.

@@ -69,9 +69,8 @@ class Trial(NamedTuple):
     @property
     def has_answered_wrongly(self) -> bool:
         """Whether it gave a letter for every case and ended well, and yet its output is wrong."""
-        letters = sum(word in (b"T", b"N") for word in self.outcome.output.upper().split())
         wrong_output = (Verdict.WRONG_ANSWER, Verdict.WRONG_LETTER_CASE, Verdict.WRONG_COUNT)
-        return self.verdict in wrong_output and letters >= len(self.expected)
+        return self.verdict in wrong_output and _has_answered(self.outcome, self.expected)
 
     def wrong_cases(self) -> list[int]:
         """The indices of the cases with a wrong answer. Any other verdict has none."""
@@ -151,6 +150,12 @@ def _modified_at(file: str) -> int | None:
     return os.stat(file).st_mtime_ns if os.path.exists(file) else None
 
 
+def _has_answered(outcome: Outcome, expected: list[bytes]) -> bool:
+    """Whether it has ended well, and has given a letter for every case."""
+    letters = sum(word in (b"T", b"N") for word in outcome.output.upper().split())
+    return outcome.status == 0 and letters >= len(expected)
+
+
 def _verdict(
     expected: list[bytes],
     outcome: Outcome,
@@ -170,6 +175,9 @@ def _verdict(
         fault = diagnosis.fault
         if fault and fault.is_undefined:
             return Verdict.UNDEFINED_BEHAVIOUR
+    if went_wrong and _has_answered(outcome, expected):
+        # A wrong answer says more than a block that is never touched. A hint still names the block.
+        memory = memory._replace(recursion_block=0)
     if memory.counted > allowance.memory or (went_wrong and diagnosis.memory_ran_out):
         return Verdict.TOO_MUCH_MEMORY
     if outcome.status is None or outcome.seconds > allowance.seconds:

@@ -269,7 +269,7 @@ def test_the_reasons_that_are_given_for_the_two_rules(game):
             if any(q < turn for q in his):  # Then a player could have won there before this turn.
                 assert any(rules.winning_moves(earlier, (r, c)) for earlier in range(turn))
     text = one_line(explain(analyze(*game), table="parity"))
-    assert "A player could then have won there before turn p" in text
+    assert "a player could then have won there before turn p" in text
     assert ("no copy is left for the repeat" in text) == (len(values) < len(game[0]))
 
 

@@ -11,11 +11,13 @@ from types import SimpleNamespace
 import numpy as np
 import oracle
 import pytest
+from helpers import posix_only
 from rich.console import Console
 
 from subtangle import Game, read_games
 from subtangle._cli import report as report_module
 from subtangle._cli.report import report_finding, report_rounds
+from subtangle._cli.reproduce import direct_line
 from subtangle._cli.stress import _status
 from subtangle._limits import LIMITS
 from subtangle._signals import _handler, shielded, unshielded
@@ -620,6 +622,14 @@ def test_the_cut_is_named_if_it_clearly_brings_a_run_within_the_limits(report, u
     assert (WITH_THE_CUT in out, "cut" in out, FLAKY in out) == (is_said, is_said, False)
 
 
+@pytest.mark.parametrize(("sequence", "is_said"), [([1, 2, 3], False), ([1, 1, 1], True)])
+def test_a_repeat_that_shrinking_has_made_earns_no_hint(report, sequence, is_said):
+    slow_if_long = only_if(lambda games: len(games[0].sequence) == 3, took(9))
+    out = report(slow_if_long, inputs=[[REPEATING._replace(sequence=np.int32(sequence))]])
+    assert is_uncut(report.result.finding.smallest.games)
+    assert ("cut" in out) == is_said
+
+
 @pytest.mark.usefixtures("no_shrinking")
 def test_each_case_is_cut(report):
     games = [REPEATING._replace(sequence=np.ones(3, np.int32)), REPEATING]
@@ -649,8 +659,27 @@ def test_a_time_out_that_has_gone_away_is_not_blamed_on_the_other_cases(report):
 def test_a_large_input_is_described_once_and_with_its_purpose(report, purpose):
     out = report(in_turn(STOPPED), inputs=[[LARGE]], purpose=purpose)
     assert out.count("a 1 x 900 board") == 1
-    sentence = "Its round is built to catch a mistake; the cause here may be another."
-    assert re.findall("Its round.*", out) == ([sentence] if purpose else [])
+    sentence = "It comes from a round built to catch a mistake; the cause here may be another."
+    assert re.findall("It comes from.*", out) == ([sentence] if purpose else [])
+
+
+@posix_only
+@pytest.mark.usefixtures("no_shrinking")
+@pytest.mark.parametrize(
+    ("game", "failure", "is_given"),
+    [
+        (ONE_CELL, STOPPED, True),
+        (LARGE, took(0, peak=300 * MB, status=-11), True),
+        (LARGE, STOPPED, False),
+        (ONE_CELL, took(9), False),
+        (ONE_CELL, took(0, peak=2000 * MB, status=None), False),
+    ],
+)
+def test_a_run_over_a_limit_gets_a_line_of_its_own_only_if_that_shows_it(
+    report, game, failure, is_given
+):
+    report(in_turn(failure), inputs=[[game]])
+    assert bool(direct_line(report.result.finding, "saved")) == is_given
 
 
 def test_an_input_that_is_shown_needs_no_purpose(report):

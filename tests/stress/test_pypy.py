@@ -56,6 +56,12 @@ def test_a_high_limit_is_too_much_memory(on_pypy, code):
     assert CAUSE in out
 
 
+def test_a_wrong_answer_comes_first_and_the_block_is_named_too(on_pypy):
+    out = on_pypy("sys.setrecursionlimit(10**6); sys.exit(print('N'))")
+    assert out.startswith("Wrong answer")
+    assert "It also needs too much memory, because of its recursion limit." in out
+
+
 def test_the_line_that_reproduces_runs_on_pypy_too(on_pypy, tmp_path):
     [again] = reproductions(on_pypy("sys.setrecursionlimit(10**6)"), tmp_path)
     assert again.stdout.startswith(TOO_MUCH)

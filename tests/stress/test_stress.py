@@ -186,7 +186,7 @@ def test_one_line_judges_an_input_that_is_over_a_limit(stress, tmp_path, options
 
 def test_a_large_input_of_the_plan_says_what_it_is_for(stress, monkeypatch):
     monkeypatch.setattr("subtangle._cli.report._MOST_NUMBERS_SHOWN", 0)
-    assert "Its round is built to catch mistakes of logic; " in stress(ALWAYS_N).out
+    assert "from a round built to catch mistakes of logic; " in stress(ALWAYS_N).out
 
 
 def test_a_failure_that_does_not_repeat(stress):
