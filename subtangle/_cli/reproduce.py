@@ -96,7 +96,7 @@ def _fails_without_stress(finding: Finding) -> bool:
     # Only `stress` holds it to the limits. On its own it just answers, unless it dies or hangs.
     dies = bool(trial.outcome.status) or trial.diagnosis.memory_ran_out
     was_stopped = trial.verdict == Verdict.TIME_OUT and trial.outcome.status is None
-    hangs = was_stopped and _fits_in_a_line(games)  # So small an input explains no slowness.
+    hangs = was_stopped and _fits_in_a_line(games)  # On so small an input, that is the usual cause.
     return dies or hangs
 
 

@@ -29,6 +29,7 @@ _JVM_DOES_NOT_START = re.compile(
 )
 _JVM_CANNOT_LOAD_A_FILE = re.compile(
     r"^Error: (Could not find or load main class|(Unable to access|Invalid or corrupt) jarfile) "
+    r"|^no main manifest attribute, in "
     r"|^Error: could not open `"  # an @file
     r"|java\.lang\.UnsupportedClassVersionError: "  # The JVM is older than the compiler.
 )

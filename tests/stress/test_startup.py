@@ -1,6 +1,7 @@
 """A program that never started gets no verdict, and one that did start keeps its own."""
 
 import re
+import shlex
 import subprocess
 
 import pytest
@@ -110,6 +111,7 @@ def refusal_of(errors="", status=1):
         "Error: Unable to access jarfile a.jar",
         "Error: Invalid or corrupt jarfile a.jar",
         "Error: could not open `options'",
+        "no main manifest attribute, in a.jar",
         "\tjava.lang.UnsupportedClassVersionError: A has been compiled by a more recent version",
     ],
 )
@@ -202,8 +204,9 @@ def test_a_script_that_conflicts_with_our_options_passes_with_the_advice(
     assert complaint in done.err
     assert "into JDK_JAVA_OPTIONS: -XX:+UseSerialGC " in done.err
     assert advice in done.err
-    [variable] = re.findall(r"set the variable (\w+)", done.err)
-    assert stress(["sh", "run"], *smallest, env=classes | {variable: option}).returncode == 0
+    [start] = re.findall("in place of the dots: (.*)", done.err)
+    advised = [*shlex.split(start.replace("...", option)), "sh", "run"]
+    assert stress(advised, *smallest, env=classes).returncode == 0
 
 
 @needs("javac")

@@ -50,14 +50,14 @@ _CONFLICTS = (
     _Conflict(
         _JUDGES_COLLECTOR,
         complaint="Multiple garbage collectors|Conflicting collector",
-        advice="stress cannot see a collector that a script or an @file chooses. Write yours in "
-        "the command too, and stress leaves out its own.",
+        advice="stress cannot see a collector that a script or an @file chooses. Write that "
+        "option, such as -XX:+UseG1GC, in the command too, and stress leaves out its own.",
     ),
     _Conflict(
         "-Xmx",
         complaint="larger value than the maximum heap size|-Xms too large",
-        advice="stress cannot see an -Xms in a script or an @file. Write yours in the command too, "
-        "and stress leaves out its -Xmx.",
+        advice="stress cannot see an -Xms in a script or an @file. Write that option in the "
+        "command too, and stress leaves out its -Xmx.",
     ),
     _Conflict(
         _SMALLEST_FIRST_HEAP,
@@ -111,7 +111,10 @@ def advice_on_our_options(environment: dict[str, str], complaint: str) -> Iterat
     for conflict in _CONFLICTS:
         if conflict.our_option in ours and re.search(conflict.complaint, complaint):
             yield conflict.advice.format(heap=heap)
-            yield "If the command is a script, set the variable JAVA_TOOL_OPTIONS to that instead."
+            yield (
+                "If the command is a script, put this before it, with your options in place of "
+                'the dots: env JAVA_TOOL_OPTIONS="..."'
+            )
 
 
 def is_started_by(command: list[str], stderr: bytes) -> bool:
