@@ -111,8 +111,10 @@ def stress(command, tmp_path, temporary_folder, capfd, show_if_it_fails):
             for name, value in (temporary_folder | (env or {})).items():
                 patch.setenv(name, value)
             patch.setattr(tempfile, "tempdir", None)  # It remembers the first that it finds.
-            # test_decisions.py tests this wait, on a made-up clock.
+            # A failure is confirmed at once and with one run. test_decisions.py tests the wait and
+            # the full number of runs, on made-up programs.
             patch.setattr("subtangle._stress.investigation.time", _TIME_WITHOUT_SLEEP)
+            patch.setattr("subtangle._stress.investigation._LAST_REPEATS", 1)
             capfd.readouterr()
             status = main(list(map(str, arguments)))
         out, err = (text.replace("\r\n", "\n") for text in capfd.readouterr())
@@ -121,16 +123,6 @@ def stress(command, tmp_path, temporary_folder, capfd, show_if_it_fails):
         return SimpleNamespace(returncode=status, out=out, err=err)
 
     return run
-
-
-@pytest.fixture
-def one_repeat(monkeypatch):
-    """`stress` confirms a failure with one more run, for solutions that are slow and not flaky.
-
-    A JVM is slow to start, and a sanitizer takes 0.14 s to write each report.
-    test_decisions.py tests the full number of repeats.
-    """
-    monkeypatch.setattr("subtangle._stress.investigation._LAST_REPEATS", 1)
 
 
 @pytest.fixture

@@ -129,7 +129,7 @@ def test_a_case_that_is_right_on_its_own(stress_source, tmp_path, code, text, hi
     assert "Why:" not in out
 
 
-def test_a_crash_from_an_array_that_is_not_cleared(stress_source, tmp_path, one_repeat):
+def test_a_crash_from_an_array_that_is_not_cleared(stress_source, tmp_path):
     (tmp_path / "in.txt").write_text("2" + " 1" * 10)
     code = """turn_of = {}
 for _ in range(int(input())):

@@ -12,8 +12,6 @@ from helpers import TOP, needs, posix_only, reproductions, swept_rows, text_of
 
 from subtangle._stress.program import PEAK_IS_COMMITTED
 
-pytestmark = pytest.mark.usefixtures("one_repeat")
-
 FOLDER = TOP / "tests" / "right"
 CPP = (FOLDER / "stack_array.cpp").read_text()
 EVERY_LANGUAGE = [

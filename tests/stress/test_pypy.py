@@ -12,7 +12,7 @@ from helpers import linux_only, needs, posix_only, reproductions
 from subtangle._stress.program import MB
 from subtangle._stress.recursion_limit import block_size
 
-pytestmark = [posix_only, needs("pypy3"), pytest.mark.usefixtures("one_repeat")]
+pytestmark = [posix_only, needs("pypy3")]
 
 TOO_MUCH = "Too much memory (sys.setrecursionlimit allocates 1,250 MB; the limit is 256 MB)"
 CAUSE = "The cause is the recursion limit. PyPy allocates room for all those calls at once, 125 MB"

@@ -77,7 +77,7 @@ def builds(tmp_path_factory):
 
 
 @pytest.fixture
-def stress_with(stress_source, smallest, compiler, builds, monkeypatch, sanitizers, one_repeat):
+def stress_with(stress_source, smallest, compiler, builds, monkeypatch, sanitizers):
     env = compiler(
         f"""case "$*" in *-fsanitize*) kept=sanitized;; *-O2*) kept=plain;; *) exec g++ "$@";; esac
         for output; do :; done

@@ -44,7 +44,6 @@ def test_a_library_that_is_too_old_or_missing(stress_source, tmp_path, found, wo
 
 @linux_only
 @needs("gcc")
-@pytest.mark.usefixtures("one_repeat")
 @pytest.mark.parametrize(
     "code",
     [
@@ -229,7 +228,6 @@ def test_a_jvm_that_gives_up_for_another_reason_gets_no_advice(stress, classes, 
 
 @needs("javac")
 @pytest.mark.xdist_group("startup")
-@pytest.mark.usefixtures("one_repeat")
 def test_a_crash_in_javas_static_initializer(stress, smallest, classes):
     out = stress(["java", "Early"], *smallest, env=classes).out
     assert out.startswith("Crash (exit status 1)")
