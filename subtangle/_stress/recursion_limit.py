@@ -11,7 +11,7 @@ from subtangle._stress.program import Program
 
 # A 64-bit PyPy wants 163,840 words for each 1,000 of the limit (pypy/module/sys/vm.py).
 _BYTES_FOR_A_THOUSAND = 163_840 * 8
-_HIGHEST_LIMIT = 10**6  # The judge's PyPy takes any higher one for this.
+_HIGHEST_LIMIT = 10**6  # PyPy 7 lowers any higher limit to this one.
 
 _FOLDER = "recursion-hook"  # It lies in the folder in which the program runs.
 _NOTES = "limits"
