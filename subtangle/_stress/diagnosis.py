@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-_LINES_SHOWN = 8
+LINES_SHOWN = 8
 
 # The first line of each sanitizer's report. The group that matches is the kind of fault.
 _SANITIZER_REPORT = re.compile(
@@ -178,16 +178,14 @@ class Diagnosis:
         """The few lines that say most about the failure, and a notice if there were more."""
         if report := self._report():
             lines = report.splitlines()
-            shown = lines[:_LINES_SHOWN]
+            shown = lines[:LINES_SHOWN]
         elif cause := self._find(self._symptoms.cause_first):
             lines = self._lines_without_noise()
-            shown = _from_line_of(cause).splitlines()[:_LINES_SHOWN]
+            shown = _from_line_of(cause).splitlines()[:LINES_SHOWN]
         else:
             lines = self._lines_without_noise()
-            shown = lines[-_LINES_SHOWN:]
-        if len(shown) < len(lines):
-            shown.append("(The other lines are left out.)")
-        return shown
+            shown = lines[-LINES_SHOWN:]
+        return with_notice(shown, lines)
 
     def _lines_without_noise(self) -> list[str]:
         lines = self._stderr.splitlines()
@@ -224,6 +222,13 @@ class Diagnosis:
 
     def _find(self, pattern: str) -> re.Match[str] | None:
         return re.search(pattern, self._stderr, re.MULTILINE) if pattern else None
+
+
+def with_notice(shown: list[str], all_lines: list[str]) -> list[str]:
+    """The lines to show of a program's words, and a notice if they are not all."""
+    if len(shown) < len(all_lines):
+        return [*shown, "(The other lines are left out.)"]
+    return shown
 
 
 def _as_text(output: bytes) -> str:

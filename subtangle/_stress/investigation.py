@@ -65,8 +65,7 @@ class Investigation:
             self._try_cases_alone()
         if self.finding.ending != Ending.FLAKY and self._verdict.is_over_a_limit:
             self._try_the_cut()
-        has_shrunk = self.finding.smallest is not self.finding.first
-        if self.finding.ending == Ending.FLAKY and has_shrunk:
+        if self.finding.ending == Ending.FLAKY and self.finding.has_shrunk:
             show_progress("comparing the inputs that failed")
             self._keep_the_most_reliable()
         if self._second_opinion:
@@ -121,8 +120,10 @@ class Investigation:
 
     def _try_cases_alone(self) -> None:
         """If several cases remain, see whether those that may be at fault pass without the rest."""
+        if len(self.finding.smallest.games) == 1:
+            return
         suspects = _suspects(self.finding.smallest)
-        if len(self.finding.smallest.games) == 1 or len(suspects) > _MOST_CASES_TRIED_ALONE:
+        if len(suspects) > _MOST_CASES_TRIED_ALONE:
             return
         for _ in range(1 if self._verdict.is_over_a_limit else _RUNS_OF_A_CASE_ALONE):
             for game in suspects:
@@ -143,8 +144,7 @@ class Investigation:
         if cut is None:
             return
         # Shrinking makes values alike, so it may have made the very repeat that the cut needs.
-        has_shrunk = self.finding.smallest is not self.finding.first
-        if has_shrunk and self._pass_with_the_cut(self.finding.first.games) is None:
+        if self.finding.has_shrunk and self._pass_with_the_cut(self.finding.first.games) is None:
             return
         # A solution that is close to a limit may have passed by luck. So the uncut input must fail
         # again, and must need clearly more than the cut one did.

@@ -66,6 +66,10 @@ class Finding(NamedTuple):
     comparison: Comparison | None = None  # If there was one, `smallest` is its winner.
 
     @property
+    def has_shrunk(self) -> bool:
+        return self.smallest is not self.first
+
+    @property
     def best_diagnosis(self) -> Diagnosis:
         """That of the sanitized build if it was run on the smallest input, as it says more."""
         trial = self.sanitized_rerun or self.smallest.trial

@@ -2,10 +2,9 @@
 
 import re
 
+from subtangle._stress.diagnosis import LINES_SHOWN, with_notice
 from subtangle._stress.languages import java
 from subtangle._stress.program import Outcome, Program
-
-_MOST_LINES_QUOTED = 8
 
 # A program whose arrays are too large to load is at fault itself. So each (?!...) leaves out what
 # that loader says of such a program.
@@ -67,7 +66,5 @@ def _lines_printed(run: Outcome) -> list[str]:
 
 
 def _quoted(lines: list[str]) -> list[str]:
-    shown = lines[:_MOST_LINES_QUOTED]
-    if len(shown) < len(lines):
-        shown.append("(The other lines are left out.)")
+    shown = with_notice(lines[:LINES_SHOWN], lines)
     return [f"    {line}" for line in shown]

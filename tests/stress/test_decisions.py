@@ -544,11 +544,9 @@ def rows_of_ones(*lengths):
     return [Game(ONE_CELL.sequence, np.ones((1, length), np.int32)) for length in lengths]
 
 
-def only_if(has_failed, failure, otherwise=0.1):
-    """A solution that is right, in `otherwise` seconds, unless `has_failed(games)`."""
-    return lambda games, _: (
-        failure if has_failed(games) else took(otherwise, output=b"T " * len(games))
-    )
+def only_if(has_failed, failure):
+    """A solution that is right and quick, unless `has_failed(games)`."""
+    return lambda games, _: failure if has_failed(games) else took(0.1, output=b"T " * len(games))
 
 
 EACH_PASSES = "Each case passes on its own. The usual causes are "
