@@ -69,8 +69,9 @@ class Trial(NamedTuple):
     @property
     def has_answered_wrongly(self) -> bool:
         """Whether it gave a letter for every case and ended well, and yet its output is wrong."""
+        letters = sum(word in (b"T", b"N") for word in self.outcome.output.upper().split())
         wrong_output = (Verdict.WRONG_ANSWER, Verdict.WRONG_LETTER_CASE, Verdict.WRONG_COUNT)
-        return self.verdict in wrong_output and _has_answered(self.outcome, self.expected)
+        return self.verdict in wrong_output and letters >= len(self.expected)
 
     def wrong_cases(self) -> list[int]:
         """The indices of the cases with a wrong answer. Any other verdict has none."""
@@ -99,6 +100,15 @@ class Judge:
         self._modified_at = {file: _modified_at(file) for file in _files_to_watch(build.program)}
 
     def run(self, input_file: InputFile, allowance: Allowance) -> Trial:
+        """Any other failure says more than PyPy's block for recursion, so that is judged last."""
+        trial = self.run_ignoring_the_recursion_block(input_file, allowance)
+        if trial.verdict == Verdict.PASSED and trial.memory.recursion_block > allowance.memory:
+            return trial._replace(verdict=Verdict.TOO_MUCH_MEMORY)
+        return trial
+
+    def run_ignoring_the_recursion_block(
+        self, input_file: InputFile, allowance: Allowance
+    ) -> Trial:
         outcome, log, recursion_block = self._run_program(input_file.path, allowance)
         self._refuse_a_changed_solution()
         diagnosis = Diagnosis(outcome.stderr, self._symptoms, self._source, log.report)
@@ -150,12 +160,6 @@ def _modified_at(file: str) -> int | None:
     return os.stat(file).st_mtime_ns if os.path.exists(file) else None
 
 
-def _has_answered(outcome: Outcome, expected: list[bytes]) -> bool:
-    """Whether it has ended well, and has given a letter for every case."""
-    letters = sum(word in (b"T", b"N") for word in outcome.output.upper().split())
-    return outcome.status == 0 and letters >= len(expected)
-
-
 def _verdict(
     expected: list[bytes],
     outcome: Outcome,
@@ -175,9 +179,6 @@ def _verdict(
         fault = diagnosis.fault
         if fault and fault.is_undefined:
             return Verdict.UNDEFINED_BEHAVIOUR
-    if went_wrong and _has_answered(outcome, expected):
-        # A wrong answer says more than a block that is never touched. A hint still names the block.
-        memory = memory._replace(recursion_block=0)
     if memory.counted > allowance.memory or (went_wrong and diagnosis.memory_ran_out):
         return Verdict.TOO_MUCH_MEMORY
     if outcome.status is None or outcome.seconds > allowance.seconds:

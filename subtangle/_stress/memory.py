@@ -1,7 +1,7 @@
 """The memory that counts against the limit.
 
 Codeforces counts all that a program allocates, touched or not. Only Windows tells that figure, so
-several lower bounds are gathered, and the greatest of them counts.
+several lower bounds are gathered, and none of them may be over the limit.
 """
 
 from typing import NamedTuple
@@ -18,10 +18,10 @@ class Memory(NamedTuple):
 
     @property
     def counted(self) -> int:
-        """The figure that is compared with the limit.
+        """The greatest of the bounds, apart from `recursion_block`, which is judged by itself.
 
         Codeforces would count a refused request just as if it had been granted. Nothing is added to
         what the system has measured, because that may include a part of any other figure.
         """
         requested = max(self.heap or 0, self.refused)
-        return max(self.measured, self.static + requested, self.recursion_block)
+        return max(self.measured, self.static + requested)

@@ -56,10 +56,23 @@ def test_a_high_limit_is_too_much_memory(on_pypy, code):
     assert CAUSE in out
 
 
-def test_a_wrong_answer_comes_first_and_the_block_is_named_too(on_pypy):
-    out = on_pypy("sys.setrecursionlimit(10**6); sys.exit(print('N'))")
-    assert out.startswith("Wrong answer")
+@pytest.mark.parametrize(
+    ("fault", "verdict"),
+    [("sys.exit(print('N'))", "Wrong answer"), ("1 // 0", "Crash"), ("while 1: pass", "Time-out")],
+)
+def test_another_failure_comes_first_and_the_block_is_named_too(on_pypy, fault, verdict):
+    options = ["--timeout=0.5"] if verdict == "Time-out" else []
+    out = on_pypy(f"sys.setrecursionlimit(10**6)\n{fault}", *options)
+    assert out.startswith(verdict)
     assert "It also needs too much memory, because of its recursion limit." in out
+
+
+def test_the_block_does_not_hide_that_a_case_is_right_on_its_own(on_pypy, tmp_path):
+    (tmp_path / "in.txt").write_text("2  1 1 1 1 1  1 1 1 1 1")  # in place of the smallest input
+    code = "sys.setrecursionlimit(10**6)\nif sys.stdin.read(1) == '2': sys.exit(print('T N'))"
+    out = on_pypy(code)
+    assert out.startswith("Wrong answer")
+    assert "Case 2 is right on its own." in out
 
 
 def test_the_line_that_reproduces_runs_on_pypy_too(on_pypy, tmp_path):
