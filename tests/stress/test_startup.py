@@ -155,9 +155,10 @@ NO_JVM = "\nError: Could not create the Java Virtual Machine."
         ("Conflicting collector combinations in option list", "cannot see a collector"),
         ("JVMJ9GC017E -Xms too small, must be at least 1 Mbytes", "Write -Xms8M -Xmx512M"),
         ("JVMJ9GC020E -Xms too large for heap", "cannot see an -Xms"),
+        ("Incompatible minimum and maximum heap sizes specified", "cannot see an -Xms"),
     ],
 )
-def test_the_advice_for_jdk_9_and_openj9(errors, advice):
+def test_the_advice_for_rarer_jvms_and_options(errors, advice):
     assert advice in refusal_of(errors + NO_JVM)
 
 

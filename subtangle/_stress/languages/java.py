@@ -55,9 +55,10 @@ _CONFLICTS = (
     ),
     _Conflict(
         "-Xmx",
-        complaint="larger value than the maximum heap size|-Xms too large",
-        advice="stress cannot see an -Xms in a script or an @file. Write that option in the "
-        "command too, and stress leaves out its -Xmx.",
+        complaint="larger value than the maximum heap|minimum and maximum heap|-Xms too large",
+        advice="stress cannot see an -Xms in a script or an @file, or under another name such as "
+        "-XX:InitialHeapSize. Write -Xms with that size in the command too, and stress leaves out "
+        "its -Xmx.",
     ),
     _Conflict(
         _SMALLEST_FIRST_HEAP,
