@@ -226,9 +226,13 @@ class Diagnosis:
 
 def with_notice(shown: list[str], all_lines: list[str]) -> list[str]:
     """The lines to show of a program's words, and a notice if they are not all."""
-    if len(shown) < len(all_lines):
+    if _count_with_text(shown) < _count_with_text(all_lines):
         return [*shown, "(The other lines are left out.)"]
     return shown
+
+
+def _count_with_text(lines: list[str]) -> int:
+    return sum(1 for line in lines if line.strip())
 
 
 def _as_text(output: bytes) -> str:

@@ -406,6 +406,12 @@ def test_both_builds_say_that_lines_are_left_out(report):
     assert out.count("(The other lines are left out.)") == 2
 
 
+def test_a_blank_line_that_is_left_out_gets_no_notice(report):
+    out = report(in_turn(took(0, output=b"N", stderr=b"\n" + b"my note\n" * 8)))
+    assert out.count("my note") == 8
+    assert "left out" not in out
+
+
 def test_debugging_output_is_shown_once(report):
     plain = in_turn(took(0, output=b"N", stderr=b"my note"))
     out = report(plain, in_turn(took(1, allocated=300 * MB, stderr=b"my note")))
