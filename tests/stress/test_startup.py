@@ -204,7 +204,7 @@ def test_a_script_that_conflicts_with_our_options_passes_with_the_advice(
     assert complaint in done.err
     assert "into JDK_JAVA_OPTIONS: -XX:+UseSerialGC " in done.err
     assert advice in done.err
-    [start] = re.findall("in place of the dots: (.*)", done.err)
+    [start] = re.findall("in place of the dots: subtangle stress -- (.*)", done.err)
     advised = [*shlex.split(start.replace("...", option)), "sh", "run"]
     assert stress(advised, *smallest, env=classes).returncode == 0
 

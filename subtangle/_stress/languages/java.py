@@ -113,8 +113,8 @@ def advice_on_our_options(environment: dict[str, str], complaint: str) -> Iterat
         if conflict.our_option in ours and re.search(conflict.complaint, complaint):
             yield conflict.advice.format(heap=heap)
             yield (
-                "If the command is a script, put this between -- and its name, with your options "
-                'in place of the dots: env JAVA_TOOL_OPTIONS="..."'
+                "If the command runs a script, begin it like this, with your options in place of "
+                'the dots: subtangle stress -- env JAVA_TOOL_OPTIONS="..."'
             )
 
 
