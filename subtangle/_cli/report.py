@@ -182,7 +182,7 @@ def _detail_of_verdict(finding: Finding, allowance: Allowance) -> str | None:
             time = _time_used(outcome) + _both_times(outcome)
             return f"{time}; the limit is {allowance.seconds:g} s"
         case Verdict.TOO_MUCH_MEMORY:
-            memory = _memory_used(finding, allowance.memory)
+            memory = _memory_used(finding)
             return f"{memory}; the limit is {megabytes(allowance.memory)}"
     return None
 
@@ -195,13 +195,13 @@ def _time_used(outcome: Outcome) -> str:
     return f"{outcome.seconds:.2f} s"
 
 
-def _memory_used(finding: Finding, limit: int) -> str:
+def _memory_used(finding: Finding) -> str:
     trial = finding.smallest.trial
     peak = megabytes(trial.memory.counted)
     if finding.ending == Ending.ANY_INPUT:
         over = "over " if finding.build.is_too_large else ""
         return f"its static arrays take {over}{peak}"
-    if trial.memory.recursion_block > limit:
+    if finding.ending == Ending.RECURSION_LIMIT:
         return f"sys.setrecursionlimit allocates {megabytes(trial.memory.recursion_block)}"
     if trial.diagnosis.java_heap_ran_out:
         return f"Java's heap ran out, with {peak} in use"

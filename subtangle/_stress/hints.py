@@ -53,7 +53,7 @@ def hints(solution: Solution, finding: Finding, request: Request) -> Iterator[st
         yield from _about_the_input(finding)
         yield from _about_the_stack(finding)
     if trial.memory.recursion_block > request.allowance.memory:
-        yield _about_the_recursion_limit(trial.verdict, most_moves=request.limits.side)
+        yield _about_the_recursion_limit(finding.ending, most_moves=request.limits.side)
     if _has_a_huge_request(solution, finding):
         yield (
             "AddressSanitizer refused one request for over 2 GB. The usual causes are a table that "
@@ -93,11 +93,11 @@ def _about_the_other_cases(trial: Trial) -> str:
     return f"{fact} The usual causes are {causes}."
 
 
-def _about_the_recursion_limit(verdict: Verdict, most_moves: int) -> str:
-    if verdict == Verdict.TOO_MUCH_MEMORY:
+def _about_the_recursion_limit(ending: Ending, most_moves: int) -> str:
+    if ending == Ending.RECURSION_LIMIT:
         start = "The cause is the recursion limit."
     else:
-        start = "It also needs too much memory, because of its recursion limit."
+        start = "The solution would also need too much memory for its recursion limit alone."
     return (
         f"{start} PyPy allocates room for all those calls at once, "
         f"{megabytes(block_size(100_000))} for every 100,000, and the judge counts it even if it "

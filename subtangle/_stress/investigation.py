@@ -51,15 +51,13 @@ class Investigation:
         self._run_failing_build: Callable[[InputFile, Allowance], Trial]
         if solution.sanitized_search and finding.build.is_sanitized:
             self._run_failing_build = solution.sanitized_search.run
-        elif self._verdict == Verdict.TOO_MUCH_MEMORY:
-            self._run_failing_build = solution.plain.run
+            self._second_opinion = None
         else:
-            # PyPy's block would fail every input, and hide which ones have the fault that we seek.
-            self._run_failing_build = solution.plain.run_ignoring_the_recursion_block
-        self._second_opinion = None if finding.build.is_sanitized else solution.sanitized_search
+            self._run_failing_build = solution.plain.run
+            self._second_opinion = solution.sanitized_search
 
     def run(self, show_progress: Callable[[str], None]) -> None:
-        if self.finding.ending == Ending.ANY_INPUT:
+        if self.finding.ending in (Ending.ANY_INPUT, Ending.RECURSION_LIMIT):  # The cause is known.
             return
         if self.finding.ending == Ending.UNSTARTED:
             self._shrink(show_progress)

@@ -100,15 +100,6 @@ class Judge:
         self._modified_at = {file: _modified_at(file) for file in _files_to_watch(build.program)}
 
     def run(self, input_file: InputFile, allowance: Allowance) -> Trial:
-        """Any other failure says more than PyPy's block for recursion, so that is judged last."""
-        trial = self.run_ignoring_the_recursion_block(input_file, allowance)
-        if trial.verdict == Verdict.PASSED and trial.memory.recursion_block > allowance.memory:
-            return trial._replace(verdict=Verdict.TOO_MUCH_MEMORY)
-        return trial
-
-    def run_ignoring_the_recursion_block(
-        self, input_file: InputFile, allowance: Allowance
-    ) -> Trial:
         outcome, log, recursion_block = self._run_program(input_file.path, allowance)
         self._refuse_a_changed_solution()
         diagnosis = Diagnosis(outcome.stderr, self._symptoms, self._source, log.report)

@@ -18,7 +18,7 @@ class Memory(NamedTuple):
 
     @property
     def counted(self) -> int:
-        """The greatest of the bounds, apart from `recursion_block`, which is judged by itself.
+        """The greatest of the bounds, apart from `recursion_block`, which `search.py` judges.
 
         Codeforces would count a refused request just as if it had been granted. Nothing is added to
         what the system has measured, because that may include a part of any other figure.

@@ -83,6 +83,12 @@ class Search:
             verdicts.append(second.verdict)
             trial = run_that_counts(trial, second)
 
+        # PyPy's block for recursion fails only a round that would pass. As part of each run's
+        # verdict, it would fail every input, and so hide the other faults from shrinking.
+        if trial.verdict == Verdict.PASSED and trial.memory.recursion_block > allowance.memory:
+            trial = trial._replace(verdict=Verdict.TOO_MUCH_MEMORY)
+            finding = first_finding(this_round, plain.build, input_file, trial)
+            return finding._replace(ending=Ending.RECURSION_LIMIT)
         if trial.verdict == Verdict.PASSED:
             self._record_a_pass(this_round, trial, is_excused=Verdict.TIME_OUT in verdicts)
             return None

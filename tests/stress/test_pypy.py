@@ -57,14 +57,18 @@ def test_a_high_limit_is_too_much_memory(on_pypy, code):
 
 
 @pytest.mark.parametrize(
-    ("fault", "verdict"),
-    [("sys.exit(print('N'))", "Wrong answer"), ("1 // 0", "Crash"), ("while 1: pass", "Time-out")],
+    ("fault", "options", "verdict"),
+    [
+        ("sys.exit(print('N'))", [], "Wrong answer"),
+        ("1 // 0", [], "Crash"),
+        ("while True: pass", ["--timeout=0.5"], "Time-out"),
+        ("held = b'x' * (150 << 20)", ["--memory=140"], r"Too much memory \((stopped at )?\d+ MB"),
+    ],
 )
-def test_another_failure_comes_first_and_the_block_is_named_too(on_pypy, fault, verdict):
-    options = ["--timeout=0.5"] if verdict == "Time-out" else []
+def test_another_failure_comes_first_and_the_block_is_named_too(on_pypy, fault, options, verdict):
     out = on_pypy(f"sys.setrecursionlimit(10**6)\n{fault}", *options)
-    assert out.startswith(verdict)
-    assert "It also needs too much memory, because of its recursion limit." in out
+    assert re.match(verdict, out)
+    assert "would also need too much memory for its recursion limit alone." in out
 
 
 def test_the_block_does_not_hide_that_a_case_is_right_on_its_own(on_pypy, tmp_path):
@@ -85,11 +89,17 @@ def test_an_old_pypy_that_keeps_any_limit_is_judged_as_a_new_one():
 
 
 def test_each_run_has_its_own_limit(on_pypy, tmp_path):
-    (tmp_path / "wide.txt").write_text("1 1 1 4 1 1 1 1 1")
-    code = "sys.setrecursionlimit(10**6 if len(sys.stdin.read().split()) > 6 else 2000)"
-    out = on_pypy(code, "--input=wide.txt", "--rounds=2")
-    assert out.startswith(f"{TOO_MUCH} in round 2")
-    assert "Shrunk from 9 numbers to 7;" in out
+    (tmp_path / "in.txt").write_text("1 1 1 4 1 1 1 1 1")  # in place of the smallest input
+    out = on_pypy("sys.setrecursionlimit(10**6 if len(sys.stdin.read().split()) > 6 else 99); 1//0")
+    assert "Shrunk from 9 numbers to 6;" in out
+    assert "recursion limit" not in out
+
+
+def test_a_round_that_fails_only_for_the_block_is_not_blamed_for_another_fault(on_pypy, tmp_path):
+    (tmp_path / "in.txt").write_text("1 1 1 4 1 1 1 1 1")  # in place of the smallest input
+    out = on_pypy("sys.setrecursionlimit(10**6)\nwhile len(sys.stdin.read().split()) < 9: pass")
+    assert out.startswith(TOO_MUCH)
+    assert "The input has 9 numbers, and it was not shrunk, since only the recursion limit" in out
 
 
 IN_A_THREAD = "thread = threading.Thread(target=int); thread.start(); thread.join()"
