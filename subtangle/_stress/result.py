@@ -32,7 +32,7 @@ class Ending(StrEnum):
     OUT_OF_TIME = "shrinking used up its time"
     FLAKY = "the failure is flaky: an input that had failed did not fail in the same way again"
     ANY_INPUT = "any input fails, since the judge counts static arrays in full, touched or not"
-    RECURSION_LIMIT = "it was not shrunk, since only the recursion limit is at fault"
+    RECURSION_LIMIT = "it was not shrunk, since it fails only for the recursion limit"
 
 
 class Failure(NamedTuple):

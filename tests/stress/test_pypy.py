@@ -99,7 +99,7 @@ def test_a_round_that_fails_only_for_the_block_is_not_blamed_for_another_fault(o
     (tmp_path / "in.txt").write_text("1 1 1 4 1 1 1 1 1")  # in place of the smallest input
     out = on_pypy("sys.setrecursionlimit(10**6)\nwhile len(sys.stdin.read().split()) < 9: pass")
     assert out.startswith(TOO_MUCH)
-    assert "The input has 9 numbers, and it was not shrunk, since only the recursion limit" in out
+    assert "The input has 9 numbers, and it was not shrunk, since it fails only for the" in out
 
 
 IN_A_THREAD = "thread = threading.Thread(target=int); thread.start(); thread.join()"
