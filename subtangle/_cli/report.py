@@ -182,8 +182,7 @@ def _detail_of_verdict(finding: Finding, allowance: Allowance) -> str | None:
             time = _time_used(outcome) + _both_times(outcome)
             return f"{time}; the limit is {allowance.seconds:g} s"
         case Verdict.TOO_MUCH_MEMORY:
-            memory = _memory_used(finding)
-            return f"{memory}; the limit is {megabytes(allowance.memory)}"
+            return f"{_memory_used(finding)}; the limit is {megabytes(allowance.memory)}"
     return None
 
 

@@ -26,6 +26,10 @@ from subtangle import read_games
 
 ALWAYS_N = python(r"print('N\n' * t)")
 
+needs_a_true_peak = pytest.mark.skipif(
+    is_wine, reason="Wine gives the committed memory of the moment as its peak"
+)
+
 
 def test_a_right_solution_passes(stress):
     done = stress(RIGHT, "--limits=easy", "--max-size=2", "--rounds=60")
@@ -103,7 +107,7 @@ def test_a_byte_order_mark_before_the_answers(stress):
     assert stress(marked, "--rounds=2").returncode == 0
 
 
-@pytest.mark.skipif(is_wine, reason="Wine gives the committed memory of the moment as its peak")
+@needs_a_true_peak
 def test_a_short_peak_of_memory_is_a_verdict(stress):
     spike = right_after("len(b'x' * (100 << 20))")
     done = stress(spike, "--rounds=1", "--memory=80")
@@ -171,7 +175,7 @@ def test_a_large_failure_is_saved(stress, tmp_path, temporary_folder, options):
     assert reproductions(out, tmp_path, most=1)[0].stdout == "N\n"
 
 
-@pytest.mark.skipif(is_wine, reason="Wine gives the committed memory of the moment as its peak")
+@needs_a_true_peak
 @pytest.mark.parametrize("options", [[], ["--save=a b.txt"]])
 def test_one_line_judges_an_input_that_is_over_a_limit(stress, tmp_path, options):
     for name, text in {"1.txt": "1 1 1 1 1 1", "2.txt": "1 2 1 1 1 1 1"}.items():
